@@ -1,0 +1,16 @@
+"""The error that a user can put right."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """A file or a setting is wrong. The message is one line, and names the cause."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among `known`, with the nearest one or else all."""
+    choices = sorted(known)
+    close = get_close_matches(name.lower(), choices, n=1)
+    advice = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(choices)}"
+    return InputError(f"unknown {kind} '{name}'; {advice}")

@@ -1,0 +1,55 @@
+"""The back ends of tree inference, one module each."""
+
+from typing import Protocol
+
+import torch
+from torch import Tensor
+
+from dcrfae.errors import InputError
+from dcrfae.plugins import plugin
+
+
+class Backend(Protocol):
+    """What a back end's module defines.
+
+    `scores` is detached, float32 or float64; `lengths` is int64, checked, and on the host.
+    """
+
+    ONLY_DEVICE: str | None
+
+    def argmax(self, scores: Tensor, lengths: Tensor) -> Tensor: ...
+
+    def inside(self, scores: Tensor, lengths: Tensor) -> Tensor:
+        """log Z."""
+
+    def inside_outside(self, scores: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        """log Z and the marginals."""
+
+
+def choose(name: str, device: torch.device) -> Backend:
+    if name == "auto":
+        name = "numba" if device.type == "cpu" else "torch_struct"
+    backend = _named(name)
+    if backend.ONLY_DEVICE not in (None, device.type):
+        raise InputError(f"trees={name} runs on {backend.ONLY_DEVICE} only, not on {device}")
+    return backend
+
+
+def choose_device(name: str, backend: str) -> torch.device:
+    """Resolve `device=`. `auto` is CUDA if there is one and the back end can use it."""
+    if name == "auto":
+        only = None if backend == "auto" else _named(backend).ONLY_DEVICE
+        name = only or ("cuda" if torch.cuda.is_available() else "cpu")
+    kind, _, index = name.partition(":")
+    if name != "cpu" and not (kind == "cuda" and (name == kind or index.isdecimal())):
+        raise InputError(f"unknown device '{name}'; choose from auto, cpu, cuda, cuda:N")
+    if kind == "cuda" and int(index or 0) >= torch.cuda.device_count():
+        raise InputError(f"device={name}, but PyTorch finds no such CUDA device; use device=cpu")
+    device = torch.device(name)
+    choose(backend, device)
+    return device
+
+
+def _named(name: str) -> Backend:
+    backend: Backend = plugin(__name__, name, "tree back end")
+    return backend

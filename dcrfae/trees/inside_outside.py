@@ -1,0 +1,103 @@
+"""log Z and arc marginals over projective trees with one root, compiled for the CPU.
+
+The chart is that of `eisner.py`, with log-sum-exp for max. The outside pass hands each span's
+probability of being in the tree down to its parts, in proportion to their inside scores.
+"""
+
+from math import exp, log
+from typing import Any
+
+import numpy as np
+from numba import njit, prange
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+@njit(cache=True, inline="always")
+def _log_sum(terms: Array, first: int, stop: int) -> float:
+    best = -np.inf
+    for k in range(first, stop):
+        best = max(best, terms[k])
+    if best == -np.inf or stop == first + 1:
+        return best
+    total = 0.0
+    for k in range(first, stop):
+        total += exp(terms[k] - best)
+    return best + log(total)
+
+
+@njit(cache=True)
+def _inside(scores: Array, n: int, complete: Array, between: Array, terms: Array) -> float:
+    """Fill the chart and return log Z. incomplete[h, c] is between[h, c] + scores[h, c]."""
+    for width in range(1, n):
+        for left in range(1, n - width + 1):
+            right = left + width
+            for k in range(left, right):
+                terms[k] = complete[left, k] + complete[right, k + 1]
+            between[left, right] = between[right, left] = _log_sum(terms, left, right)
+            for head, end, first in ((left, right, left + 1), (right, left, left)):
+                for c in range(first, first + width):
+                    terms[c] = between[head, c] + scores[head, c] + complete[c, end]
+                complete[head, end] = _log_sum(terms, first, first + width)
+    for root in range(1, n + 1):
+        terms[root] = scores[0, root] + complete[root, 1] + complete[root, n]
+    return _log_sum(terms, 1, n + 1)
+
+
+@njit(cache=True)
+def _outside(
+    scores: Array, n: int, complete: Array, between: Array, log_z: float, spans: Array, arcs: Array
+) -> None:
+    """Add the probabilities of complete spans to `spans`, and those of arcs to `arcs`."""
+    for root in range(1, n + 1):
+        arcs[0, root] = exp(scores[0, root] + complete[root, 1] + complete[root, n] - log_z)
+        spans[root, 1] += arcs[0, root]
+        spans[root, n] += arcs[0, root]
+    for width in range(n - 1, 0, -1):
+        for left in range(1, n - width + 1):
+            right = left + width
+            for head, end, first in ((left, right, left + 1), (right, left, left)):
+                if spans[head, end] > 0:
+                    for c in range(first, first + width):
+                        term = between[head, c] + scores[head, c] + complete[c, end]
+                        share = spans[head, end] * exp(term - complete[head, end])
+                        arcs[head, c] += share
+                        spans[c, end] += share
+            linked = arcs[left, right] + arcs[right, left]
+            if linked > 0:
+                for k in range(left, right):
+                    term = complete[left, k] + complete[right, k + 1]
+                    share = linked * exp(term - between[left, right])
+                    spans[left, k] += share
+                    spans[right, k + 1] += share
+
+
+@njit(cache=True, nogil=True)
+def run(
+    scores: Array, lengths: Array, log_z: Array, marginals: Array, first: int, step: int
+) -> None:
+    """Do sentences `first`, `first + step`, ...; `marginals` is zeroed, or empty to skip them."""
+    size = scores.shape[1]
+    complete, between = np.zeros((size, size)), np.zeros((size, size))
+    spans, arcs = np.zeros((size, size)), np.zeros((size, size))
+    terms = np.zeros(size)
+    for b in range(first, len(lengths), step):
+        n = lengths[b]
+        total = _inside(scores[b], n, complete, between, terms)
+        log_z[b] = total
+        if len(marginals) == 0 or total == -np.inf:
+            continue
+        _outside(scores[b], n, complete, between, total, spans, arcs)
+        for head in range(n + 1):
+            for child in range(1, n + 1):
+                marginals[b, head, child] = arcs[head, child]
+                spans[head, child] = arcs[head, child] = 0.0
+
+
+@njit(cache=True, nogil=True, parallel=True)
+def run_threaded(
+    scores: Array, lengths: Array, log_z: Array, marginals: Array, threads: int
+) -> None:
+    for thread in prange(threads):
+        run(scores, lengths, log_z, marginals, np.int64(thread), threads)

@@ -1,0 +1,43 @@
+"""Brute-force counterparts of the tree algorithms."""
+
+from functools import cache
+from itertools import combinations, product
+
+import torch
+
+
+def is_tree(heads):
+    """Whether `heads` (of words 1..n) has one root and no cycle."""
+    heads = list(heads)
+    for word in range(1, len(heads) + 1):
+        for _ in heads:
+            word = word and heads[word - 1]
+        if word:
+            return False
+    return heads.count(0) == 1
+
+
+def is_projective(heads):
+    spans = [sorted((head, child)) for child, head in enumerate(heads, 1)]
+    return not any(a < c < b < d or c < a < d < b for (a, b), (c, d) in combinations(spans, 2))
+
+
+@cache
+def all_trees(n):
+    """Every projective tree of n words with one root, as `[trees, n]`."""
+    candidates = product(range(n + 1), repeat=n)
+    return torch.tensor([h for h in candidates if is_tree(h) and is_projective(h)])
+
+
+def tree_scores(scores, n, trees=None):
+    """The scores of `trees`, by default all, under one sentence's `[head, child]` matrix."""
+    trees = all_trees(n) if trees is None else trees
+    return scores.double()[trees, torch.arange(1, n + 1)].sum(-1)
+
+
+def arc_marginals(scores, n):
+    result = torch.zeros(scores.shape, dtype=torch.float64)
+    trees = all_trees(n)
+    probabilities = tree_scores(scores, n).softmax(0).nan_to_num()
+    children = torch.arange(1, n + 1).expand_as(trees)
+    return result.index_put_((trees, children), probabilities[:, None], accumulate=True)
