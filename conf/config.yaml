@@ -1,0 +1,54 @@
+# Settings of `python -m dcrfae.train` and `dcrfae.fit`; docs/configuration.md explains them.
+defaults:
+  - command
+  - _self_
+  - model: crf_autoencoder
+  - variant: fl
+  - em: hard
+  - prior: none
+  - tags: upos
+  - trees: auto
+  - override hydra/job_logging: stderr
+  - override hydra/help: train
+
+mu: 0.3
+regularizer: paper
+p: 0.3
+p_feature: ${p}
+p_word: ${p}
+lr: 0.1
+l1: 2.5
+epochs: 20
+seed: 0
+device: auto
+
+prior:
+  weight: 1.0
+  at_parse: false
+
+tags:
+  map: null
+
+lang: null
+data:
+  train: null
+  dev: null
+  test: null
+  max_length: 10
+  treebank: null
+  url: https://github.com/UniversalDependencies/{treebank}/archive/refs/tags/r2.16.zip
+
+out: runs/${now:%Y-%m-%d_%H-%M-%S_%f}
+overwrite: false
+
+hydra:
+  run:
+    dir: ${out}
+  sweep:
+    dir: ${out}
+    subdir: ${hydra.job.num}_${hydra.job.override_dirname}
+  job:
+    config:
+      override_dirname:
+        exclude_keys:
+          [out, overwrite, data.train, data.dev, data.test, data.url, tags.map, model.templates]

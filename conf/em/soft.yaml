@@ -1,0 +1,3 @@
+# @package _global_
+em: soft
+mu: 0

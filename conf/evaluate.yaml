@@ -1,0 +1,14 @@
+# Settings of `python -m dcrfae.evaluate`.
+defaults:
+  - command
+  - _self_
+  - override hydra/job_logging: stderr
+  - override hydra/help: evaluate
+
+gold: ???
+system: ???
+punctuation: false
+json: null
+
+tags:
+  map: null

@@ -1,0 +1,19 @@
+defaults:
+  - default
+
+template: |
+  Score parsed sentences against gold trees.
+
+    python -m dcrfae.evaluate gold=FILE system=FILE [punctuation=true] [json=FILE]
+
+    gold         the right trees
+    system       the same sentences, parsed
+    punctuation  whether punctuation is scored too
+    json         a file to write the figures to
+    format       that of the gold file, where its suffix does not say
+    encoding     that of the gold file
+    tags.map     a YAML file that gives your own tags their universal tags
+
+  Current values:
+
+  $CONFIG

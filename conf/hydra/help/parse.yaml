@@ -1,0 +1,20 @@
+defaults:
+  - default
+
+template: |
+  Parse a file with a trained model, and write CoNLL-U.
+
+    python -m dcrfae.parse model=RUN/model input=FILE [output=FILE]
+
+    model      the file that training wrote
+    input      a file, glob or [list]; - is standard input
+    output     where to write; standard output by default
+    format     conllu, conll, dp, pos, txt or crfae, where the suffix does not say
+    encoding   that of the input; the output is UTF-8
+    max_words  a longer sentence is refused, since time grows with the cube of the length
+    device     auto, cpu, cuda or cuda:N
+    trees      back end of tree inference: auto, numba or torch_struct
+
+  Current values:
+
+  $CONFIG

@@ -1,0 +1,44 @@
+defaults:
+  - default
+
+template: |
+  Learn a dependency parser from tagged sentences that have no trees.
+
+    python -m dcrfae.train                                   a small synthetic corpus
+    python -m dcrfae.train +lang=basque variant=fl prior=ud  a treebank
+    python -m dcrfae.train data.train=FILE [data.dev=FILE data.test=FILE]
+    python -m dcrfae.train -m +lang=basque mu=0,0.1,1        a sweep
+
+  Data
+    +lang            a folder of $DCRFAE_DATA; without that, one of basque, czech, danish, dutch,
+                     english, portuguese, slovene and swedish, downloaded once
+    data.treebank    any other Universal Dependencies download, such as UD_Welsh-CCG
+    data.train       your own file, glob or [list]; so too data.dev and data.test
+    data.max_length  the most words of a training sentence, without punctuation
+    format           conllu, conll, dp, pos, txt or crfae, where the suffix does not say
+    encoding         that of the files
+    tags             upos, xpos, or fine (nouns and verbs split by morphology)
+    tags.map         a YAML file that gives your own tags their universal tags
+
+  Method
+    variant          crfae (no noise), fl (drop features), wl (swap tags), wl_fl (both),
+                     da (swap tags in input and output)
+    p                rate of corruption, in [0, 1); p_feature and p_word set the two apart
+    mu               weight of the regulariser; 0 with variant=da or em=soft
+    regularizer      paper (eqs. 16-20) or penalty (eq. 15, the opposite sign)
+    em               hard or soft
+    prior            head rules: none, ud, function_head or penn
+    prior.weight     the bonus of an arc that matches a rule
+    prior.at_parse   whether parsing uses the bonus too
+    lr, l1           learning rate and L1 weight of the encoder
+    epochs, seed
+
+  Running
+    out              the run's folder; in a sweep it holds one folder a job
+    overwrite        whether to replace a finished run there
+    device           auto, cpu, cuda or cuda:N
+    trees            back end of tree inference: auto, numba or torch_struct
+
+  Current values (docs/configuration.md explains those under model):
+
+  $CONFIG

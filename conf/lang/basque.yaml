@@ -1,0 +1,2 @@
+name: basque
+treebank: UD_Basque-BDT

@@ -1,0 +1,2 @@
+name: czech
+treebank: UD_Czech-FicTree

@@ -1,0 +1,2 @@
+name: danish
+treebank: UD_Danish-DDT

@@ -1,0 +1,2 @@
+name: dutch
+treebank: UD_Dutch-Alpino

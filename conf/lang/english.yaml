@@ -1,0 +1,2 @@
+name: english
+treebank: UD_English-EWT

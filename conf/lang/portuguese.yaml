@@ -1,0 +1,2 @@
+name: portuguese
+treebank: UD_Portuguese-Bosque

@@ -1,0 +1,2 @@
+name: slovene
+treebank: UD_Slovenian-SSJ

@@ -1,0 +1,2 @@
+name: swedish
+treebank: UD_Swedish-LinES

@@ -1,0 +1,13 @@
+# Settings of `python -m dcrfae.parse`.
+defaults:
+  - command
+  - _self_
+  - trees: auto
+  - override hydra/job_logging: stderr
+  - override hydra/help: parse
+
+model: ???
+input: ???
+output: null
+max_words: 1000
+device: auto

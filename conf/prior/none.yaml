@@ -1,0 +1,3 @@
+name: none
+match: universal
+rules: {}

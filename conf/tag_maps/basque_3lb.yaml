@@ -1,0 +1,17 @@
+# The tags of the Basque treebank of CoNLL 2007, listed under their universal tags. A fine tag
+# beats its coarse tag. ADJ and DET are universal already; _IZEELI marks an elided noun.
+ADJ: [ADJ_IZEELI, DET_ORD]
+ADV: [ADB, ADB_IZEELI, LOT_LOK]
+AUX: [ADL, ADL_IZEELI]
+CCONJ: [LOT]
+DET: [DET_IZEELI]
+INTJ: [ITJ]
+NOUN: [IZE, IZE_IZEELI]
+NUM: [DET_DZH, IZE_ZKI]
+PART: [PRT]
+PRON: [IOR, IOR_IZEELI]
+PROPN: [IZB, IZE_IZB, IZE_LIB, SIG]
+PUNCT: [PUNT]
+SCONJ: [ERL, LOT_MEN]
+VERB: [ADI, ADI_IZEELI, ADT, ADT_IZEELI]
+X: [BST, HAOS]

@@ -1,0 +1,1 @@
+name: torch_struct

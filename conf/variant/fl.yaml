@@ -1,0 +1,7 @@
+# @package _global_
+# Feature-level corruption.
+variant:
+  name: fl
+  corruptions:
+    feature: ${p_feature}
+  corrupt_output: false

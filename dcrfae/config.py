@@ -1,0 +1,268 @@
+"""Typed settings. Their defaults live in conf/, which Hydra and `compose` both read."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import ConfigKeyError, MissingMandatoryValue, OmegaConfBaseException
+
+from dcrfae.errors import InputError, unknown
+
+_PACKAGE = Path(__file__).resolve().parent
+CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
+
+T = TypeVar("T")
+
+
+def _require(holds: bool, key: str, value: object, what: str) -> None:
+    if not holds:
+        raise InputError(f"{key}={value}: it must be {what}")
+
+
+def _at_least(least: float, prefix: str, section: object, *keys: str) -> None:
+    for key in keys:
+        value = getattr(section, key)
+        _require(least <= value < math.inf, prefix + key, value, f"{least} or more")
+
+
+def _one_of(key: str, value: str, *choices: str) -> None:
+    if value not in choices:
+        raise unknown(key, value, choices)
+
+
+@dataclass
+class Variant:
+    name: str
+    corruptions: dict[str, float]  # the rate of each
+    corrupt_output: bool
+
+
+@dataclass
+class Prior:
+    name: str
+    match: str
+    rules: dict[str, list[str]]
+    weight: float
+    at_parse: bool
+
+    def __post_init__(self) -> None:
+        _one_of("prior.match", self.match, "universal", "prefix")
+        _require(math.isfinite(self.weight), "prior.weight", self.weight, "finite")
+
+
+@dataclass
+class TagMap:
+    map: str | None
+
+
+@dataclass
+class Tags(TagMap):
+    name: str
+    split: dict[str, list[str]] = field(default_factory=dict)
+
+
+@dataclass
+class Trees:
+    name: str
+
+
+@dataclass
+class Model:
+    name: str
+    templates: list[list[str]]
+    distance_bins: list[int]
+    hash_bits: int | None
+    batch_size: int
+    encoder_passes: int
+    decoder_passes: int
+    smoothing: float
+    decoder_head: str
+    start: str
+    start_passes: int
+    start_lr: float
+    start_l1: float
+
+    def __post_init__(self) -> None:
+        _one_of("model.decoder_head", self.decoder_head, "clean", "corrupted")
+        _one_of("model.start", self.start, "counts", "uniform_root")
+        _at_least(1, "model.", self, "batch_size", "encoder_passes")
+        _at_least(0, "model.", self, "decoder_passes", "start_passes", "start_lr", "start_l1")
+        _require(0 < self.smoothing < math.inf, "model.smoothing", self.smoothing, "above 0")
+        _require(bool(self.templates), "model.templates", self.templates, "one or more")
+        bits, bins = self.hash_bits, self.distance_bins
+        _require(bits is None or 1 <= bits <= 30, "model.hash_bits", bits, "from 1 to 30")
+        _require(bins == sorted(bins), "model.distance_bins", bins, "in rising order")
+
+
+@dataclass
+class Language:
+    name: str
+    treebank: str | None
+
+
+@dataclass
+class Data:
+    train: Any  # a path, a glob or a list of them
+    dev: Any
+    test: Any
+    max_length: int
+    treebank: str | None
+    url: str
+
+    def __post_init__(self) -> None:
+        _at_least(1, "data.", self, "max_length")
+
+
+@dataclass
+class Learning:
+    """What decides the model that is learned from a corpus."""
+
+    model: Model
+    variant: Variant
+    prior: Prior
+    tags: Tags
+    em: str
+    mu: float
+    regularizer: str
+    p: float
+    p_feature: float
+    p_word: float
+    lr: float
+    l1: float
+    epochs: int
+    seed: int
+
+    def __post_init__(self) -> None:
+        _one_of("em", self.em, "hard", "soft")
+        _one_of("regularizer", self.regularizer, "paper", "penalty")
+        _at_least(0, "", self, "mu", "lr", "l1", "epochs")
+        rates = {key: getattr(self, key) for key in ("p", "p_feature", "p_word")}
+        rates |= {f"variant.corruptions.{k}": v for k, v in self.variant.corruptions.items()}
+        for key, rate in rates.items():
+            _require(0 <= rate < 1, key, rate, "in [0, 1)")
+        _require(not (self.mu and self.em == "soft"), "mu", self.mu, "0 with em=soft")
+        augments = self.variant.corrupt_output
+        _require(not (self.mu and augments), "mu", self.mu, f"0 with variant={self.variant.name}")
+
+
+@dataclass
+class Reading:
+    format: str | None
+    encoding: str
+
+
+@dataclass
+class Train(Learning, Reading):
+    lang: Language | None
+    data: Data
+    trees: Trees
+    device: str
+    out: str
+    overwrite: bool
+
+
+@dataclass
+class Parse(Reading):
+    model: str
+    input: Any
+    output: str | None
+    max_words: int
+    trees: Trees
+    device: str
+
+
+@dataclass
+class Evaluate(Reading):
+    gold: Any
+    system: Any
+    punctuation: bool
+    json: str | None
+    tags: TagMap
+
+
+def typed(schema: type[T], values: Mapping[str, Any] | DictConfig) -> T:
+    """Check `values` against a dataclass above, and make one."""
+    try:
+        if isinstance(values, DictConfig):
+            values = cast(dict[str, Any], OmegaConf.to_container(values, resolve=True))
+        return cast(T, OmegaConf.to_object(OmegaConf.merge(OmegaConf.structured(schema), values)))
+    except MissingMandatoryValue as error:
+        raise InputError(f"{error.full_key}= is required; see --help") from error
+    except ConfigKeyError as error:
+        raise unknown_key(str(error.full_key)) from error
+    except OmegaConfBaseException as error:
+        raise InputError(f"{error.full_key or 'a setting'}: {str(error).splitlines()[0]}") from error
+
+
+def options(group: str) -> list[str]:
+    """The names of a group's files in conf/; none if it is no group."""
+    return sorted(path.stem for path in (CONF / group).glob("*.yaml"))
+
+
+def compose(**settings: Any) -> Train:
+    """Settings as `dcrfae.train` would make them, without Hydra and its global state.
+
+    A section's keys are given dotted or in a dict: `prior={"name": "ud", "weight": 2}`.
+    """
+    flat = dict(flatten(settings))
+    config = _compose("config", flat)
+    config.out = ""
+    OmegaConf.set_struct(config, True)
+    for key, value in flat.items():
+        try:
+            OmegaConf.update(config, key, _plain(value), force_add=key.startswith("prior.rules."))
+        except OmegaConfBaseException as error:
+            if key in dict(flatten(_container(config))):
+                raise InputError(f"{key}: {str(error).splitlines()[0]}") from error
+            raise unknown_key(key) from error
+    return typed(Train, config)
+
+
+def unknown_key(key: str, command: str = "config") -> InputError:
+    keys = [name.removesuffix(".name") for name, _ in flatten(_container(_compose(command, {})))]
+    return unknown("key", key, keys)
+
+
+def flatten(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in settings.items():
+        if isinstance(value, Mapping):
+            yield from flatten(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def _compose(name: str, choices: dict[str, Any]) -> DictConfig:
+    """Merge the defaults list of conf/<name>.yaml. Takes the groups' choices out of `choices`."""
+    own = cast(DictConfig, OmegaConf.load(CONF / f"{name}.yaml"))
+    parts: list[Any] = []
+    for entry in own.pop("defaults"):
+        if isinstance(entry, str):
+            parts.append(own if entry == "_self_" else OmegaConf.load(CONF / f"{entry}.yaml"))
+            continue
+        ((group, default),) = entry.items()
+        if not group.startswith("override hydra/"):
+            parts.append(_option(group, choices.pop(group, choices.pop(f"{group}.name", default))))
+    config = cast(DictConfig, OmegaConf.merge(*parts))
+    del config["hydra"]
+    return config
+
+
+def _option(group: str, choice: object) -> Any:
+    name = "none" if choice is None else str(choice)
+    if name not in options(group):
+        raise unknown(group, name, options(group))
+    text = (CONF / group / f"{name}.yaml").read_text(encoding="utf-8")
+    content = OmegaConf.create(text)
+    return content if text.startswith("# @package _global_") else {group: content}
+
+
+def _container(config: DictConfig) -> dict[str, Any]:
+    return cast(dict[str, Any], OmegaConf.to_container(config))
+
+
+def _plain(value: Any) -> Any:
+    """NumPy and PyTorch scalars, as a loop over a grid gives them, become Python's."""
+    return value.tolist() if hasattr(value, "tolist") else value

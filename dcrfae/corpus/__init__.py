@@ -1,0 +1,1 @@
+"""Sentences: reading, holding, writing and finding them."""

@@ -1,0 +1,125 @@
+"""One sentence as it stands in a file, and many of them as flat arrays."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
+BLANK = "_"
+UNIVERSAL_TAGS = frozenset(
+    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
+)
+
+
+@dataclass(slots=True)
+class Sentence:
+    """A sentence in CoNLL-U's terms, whatever the format that it was read from."""
+
+    source: str
+    rows: list[list[str]] = field(default_factory=list)  # ten columns a word
+    lines: list[int] = field(default_factory=list)  # the line of each word in `source`
+    # Comments and multiword lines, each with the number of words that come before it.
+    extras: list[tuple[int, str]] = field(default_factory=list)
+
+    def add(
+        self, line: int, form: str, tag: str = BLANK, head: str = BLANK, feats: str = BLANK
+    ) -> None:
+        """Append a word that has a single tag: UPOS if it is universal, else XPOS."""
+        upos, xpos = (tag, BLANK) if tag.upper() in UNIVERSAL_TAGS else (BLANK, tag)
+        number = str(len(self.rows) + 1)
+        self.rows.append([number, form, BLANK, upos, xpos, feats, head, BLANK, BLANK, BLANK])
+        self.lines.append(line)
+
+
+@dataclass(frozen=True, eq=False)
+class Ragged:
+    """Flat arrays with one entry a word: sentence i is `offsets[i] : offsets[i + 1]`."""
+
+    offsets: Ints
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    def spans(self) -> Iterator[slice]:
+        return map(slice, self.offsets[:-1].tolist(), self.offsets[1:].tolist())
+
+    def per_word(self, values: Ints) -> Ints:
+        """Repeat each sentence's value for its words."""
+        return np.repeat(values, self.lengths)
+
+    def count(self, words: Flags) -> Ints:
+        """How many of each sentence's words are flagged."""
+        return np.diff(offsets_of(words)[self.offsets])
+
+    def word_indices(self, sentences: Ints) -> Ints:
+        """Where the words of `sentences` stand in the flat arrays."""
+        starts = self.offsets[sentences]
+        return ranges(starts, self.offsets[sentences + 1] - starts)
+
+
+def offsets_of(lengths: Ints | Flags | list[int]) -> Ints:
+    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """range(start, start + length) for each pair, joined."""
+    offsets = offsets_of(lengths)
+    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus(Ragged):
+    """Sentences that `dcrfae.read` has read. `len()` counts them."""
+
+    forms: list[str]
+    upos: list[str]
+    xpos: list[str]
+    feats: list[str]
+    heads: list[str]  # as written: only scoring interprets and checks them
+    lines: Ints
+    sources: list[str]  # one a sentence
+
+    @classmethod
+    def of(cls, sentences: Iterable[Sentence]) -> Self:
+        columns: dict[int, list[str]] = {FORM: [], UPOS: [], XPOS: [], FEATS: [], HEAD: []}
+        shared: dict[str, str] = {}  # one copy of each distinct string
+        lines, lengths, sources = [], [], []
+        for sentence in sentences:
+            if not sentence.rows:
+                continue
+            for index, column in columns.items():
+                cells = [row[index] for row in sentence.rows]
+                column += map(shared.setdefault, cells, cells)
+            lines += sentence.lines
+            lengths.append(len(sentence.rows))
+            sources.append(sentence.source)
+        forms, upos, xpos, feats, heads = columns.values()
+        numbers = np.array(lines, dtype=np.int64)
+        return cls(offsets_of(lengths), forms, upos, xpos, feats, heads, numbers, sources)
+
+    def __repr__(self) -> str:
+        return f"<Corpus of {len(self)} sentences, {len(self.forms)} words>"
+
+    def place(self, word: int) -> str:
+        """The file and line of a word, for a message."""
+        sentence = np.searchsorted(self.offsets, word, side="right") - 1
+        return f"{self.sources[sentence]}, line {self.lines[word]}"
+
+    def select(self, sentences: Ints) -> Self:
+        words = self.word_indices(sentences)
+        forms, upos, xpos, feats, heads = (
+            [column[word] for word in words.tolist()]
+            for column in (self.forms, self.upos, self.xpos, self.feats, self.heads)
+        )
+        offsets, sources = offsets_of(self.lengths[sentences]), [self.sources[s] for s in sentences]
+        return type(self)(offsets, forms, upos, xpos, feats, heads, self.lines[words], sources)

@@ -1,0 +1,105 @@
+"""Sentences as padded tensors, and their arcs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from dcrfae.corpus.sentences import Ints, ranges
+from dcrfae.tags.text import ROOT, Text
+
+CELLS = 1 << 17  # the [head, child] cells in one batch of a sweep over a text; bounds its memory
+
+
+class Arcs(NamedTuple):
+    """The n² possible arcs of each sentence, flat and without padding. All are `[arcs]`."""
+
+    row: Tensor  # the sentence, in the batch
+    rank: Tensor  # the arc's number in its sentence
+    head: Tensor
+    child: Tensor
+    cell: Tensor  # the arc's place in the flattened [batch, head, child] grid
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Each row is a sentence, and belongs to one of the runs that train together."""
+
+    chosen: Ints  # [runs, count], on the host: the sentences of each run, as indices of the text
+    tags: Tensor  # [batch, n + 1], with ROOT at index 0 and as padding
+    lengths: Tensor  # [batch], kept on the host: shapes follow from it with no synchronisation
+    runs: Tensor  # [batch]
+    sentences: Tensor  # [batch], `chosen` flattened
+
+    @classmethod
+    def of(cls, text: Text, chosen: Ints, device: torch.device) -> Self:
+        runs = np.repeat(np.arange(len(chosen)), chosen.shape[1])
+        flat = chosen.reshape(-1)
+        lengths = text.offsets[flat + 1] - text.offsets[flat]
+        tags = np.full((len(flat), lengths.max() + 1), ROOT, dtype=np.int64)
+        tags.reshape(-1)[_word_places(lengths, tags.shape[1])] = text.classes[text.word_indices(flat)]
+        tags_, runs_, flat_ = (torch.tensor(array, device=device) for array in (tags, runs, flat))
+        return cls(chosen, tags_, torch.from_numpy(lengths), runs_, flat_)
+
+    @property
+    def grid(self) -> tuple[int, int, int]:
+        """The shape of its scores."""
+        return len(self.tags), self.tags.shape[1], self.tags.shape[1]
+
+    @cached_property
+    def device_lengths(self) -> Tensor:
+        return self.lengths.to(self.tags.device)
+
+    @cached_property
+    def arcs(self) -> Arcs:
+        size, total = self.tags.shape[1], int(self.lengths.square().sum())
+        counts = self.device_lengths.square()
+        row = torch.repeat_interleave(counts, output_size=total)
+        rank = torch.arange(total, device=row.device) - (counts.cumsum(0) - counts).index_select(0, row)
+        n = self.device_lengths.index_select(0, row)
+        before = rank.div(n, rounding_mode="trunc")  # words before the child
+        other = rank - before * n  # the head, among the n positions that are not the child
+        head, child = other + (other > before), before + 1
+        return Arcs(row, rank, head, child, (row * size + head) * size + child)
+
+    def to_grid(self, values: Tensor) -> Tensor:
+        """`[arcs]` to `[batch, head, child]`, with 0 where there is no arc."""
+        cells = values.new_zeros(self.grid).view(-1)
+        return cells.scatter(0, self.arcs.cell, values).view(self.grid)
+
+    def to_words(self, values: Tensor) -> np.ndarray:
+        """`[batch, n + 1]` to `[runs, words]`, on the host; for runs that share sentences."""
+        places = _word_places(self.lengths.numpy(), values.shape[1])
+        return values.cpu().numpy().reshape(-1)[places].reshape(len(self.chosen), -1)
+
+    def one_hot(self, heads: Tensor) -> Tensor:
+        """Trees as `[batch, head, child]`, with 1 for each of their arcs."""
+        is_word = (self.tags != ROOT).float()
+        return is_word.new_zeros(self.grid).scatter_(1, heads[:, None], is_word[:, None])
+
+    def sum_by_run(self, values: Tensor) -> Tensor:
+        """`[batch]` to `[runs]`."""
+        return values.view(len(self.chosen), -1).sum(1, dtype=torch.float64)
+
+
+def _word_places(lengths: Ints, size: int) -> Ints:
+    return ranges(np.arange(len(lengths)) * size + 1, lengths)
+
+
+def sweep(text: Text, runs: int, device: torch.device) -> Iterator[Batch]:
+    """All sentences that have words, for each run, in batches that need little padding."""
+    lengths = text.lengths
+    order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
+    while len(order):
+        count = max(1, CELLS // (runs * (int(lengths[order[0]]) + 1) ** 2))
+        yield Batch.of(text, np.tile(order[:count], (runs, 1)), device)
+        order = order[count:]
+
+
+def tree_score(scores: Tensor, tree: Tensor) -> Tensor:
+    """Σ of the arcs' scores, weighted by `tree`; in float64, so that padding cannot round it."""
+    return (scores * tree).sum((1, 2), dtype=torch.float64)

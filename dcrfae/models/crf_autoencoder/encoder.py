@@ -1,0 +1,92 @@
+"""The encoder: an arc's score φ is the sum of its features' weights (eq. 3)."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from dcrfae.models.randomness import GOLDEN, high_bits
+
+_SLOTS_A_FEATURE = 150  # so that about 1 feature in 150, or fewer, shares its slot
+_MOST_AUTOMATIC_BITS = 26
+
+
+def hash_bits_for(features: int) -> int:
+    return min(max(20, (features * _SLOTS_A_FEATURE).bit_length()), _MOST_AUTOMATIC_BITS)
+
+
+class Encoder(nn.Module):
+    """An embedding bag over hashed features, with one vector of weights a run.
+
+    A key hashes to a slot, and only the slots in use have a column of weights, so neither a step
+    nor a saved model pays for the others. They all read column 0, which stays 0.
+    """
+
+    columns: Tensor  # [2 ** bits]: each slot's column
+    keys: Tensor  # [columns]: a feature that uses the column
+
+    def __init__(self, bits: int, runs: int) -> None:
+        super().__init__()
+        self.bits = bits
+        self.register_buffer("columns", torch.zeros(1 << bits, dtype=torch.int32))
+        self.register_buffer("keys", torch.tensor([-1]))
+        self.weight = nn.Parameter(torch.zeros(runs, 1))
+
+    def slots(self, keys: Tensor) -> Tensor:
+        """Multiply, fold, multiply. Saved models depend on this function: it must not change."""
+        mixed = keys * GOLDEN
+        return high_bits(mixed.bitwise_xor_(mixed >> 32).mul_(GOLDEN), self.bits)
+
+    def collision_rate(self, keys: Tensor) -> float:
+        """The share of distinct `keys` that have their slot in common with another."""
+        sharing = self.slots(keys).unique(return_counts=True)[1]
+        return int(sharing[sharing > 1].sum()) / len(keys)
+
+    def reserve(self, keys: Tensor) -> None:
+        """Give these features weights, of 0, unless they have them already."""
+        new = keys[self._columns_of(keys) == 0].unique()
+        slots, inverse = self.slots(new).unique(return_inverse=True)
+        owners = torch.zeros_like(slots).scatter_reduce_(0, inverse, new, "amax")
+        self.columns[slots] = len(self.keys) + torch.arange(len(slots), device=slots.device).int()
+        self.keys = torch.cat([self.keys, owners])
+        self.weight = nn.Parameter(nn.functional.pad(self.weight.detach(), (0, len(slots))))
+
+    def bags(self, keys: Tensor, runs: Tensor) -> Tensor:
+        """`[arcs, templates]` keys, and each arc's run, to indices of the flattened weights."""
+        return self._columns_of(keys).add_((runs * len(self.keys)).int()[:, None])
+
+    def forward(self, bags: Tensor, mask: Tensor | None = None) -> Tensor:
+        """φ of each arc. `mask` drops entries of the bags, and does not rescale the rest."""
+        scores: Tensor = _SumBags.apply(self.weight.view(-1), bags, mask)
+        return scores
+
+    def nonzero(self, run: int) -> tuple[Tensor, Tensor]:
+        """The keys, in order, and the weights of the features that count in a run."""
+        weight = self.weight.detach()[run]
+        keys, order = self.keys[weight != 0].sort()
+        return keys, weight[weight != 0][order]
+
+    def assign(self, run: int, keys: Tensor, weights: Tensor) -> None:
+        self.reserve(keys)
+        self.weight.data[run, self._columns_of(keys)] = weights
+
+    def _columns_of(self, keys: Tensor) -> Tensor:
+        return self.columns.index_select(0, self.slots(keys).view(-1)).view(keys.shape)
+
+
+class _SumBags(torch.autograd.Function):
+    """`embedding_bag`, but for its gradient: PyTorch's sorts all entries, at 50 times the cost."""
+
+    @staticmethod
+    def forward(ctx: Any, weight: Tensor, bags: Tensor, mask: Tensor | None) -> Tensor:
+        ctx.save_for_backward(bags, mask)
+        ctx.size = len(weight)
+        table = weight.detach()[:, None]
+        return nn.functional.embedding_bag(bags, table, mode="sum", per_sample_weights=mask)[:, 0]
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        bags, mask = ctx.saved_tensors
+        entries = gradient[:, None].expand_as(bags) if mask is None else gradient[:, None] * mask
+        summed = gradient.new_zeros(ctx.size).index_add_(0, bags.view(-1), entries.reshape(-1))
+        return summed, None, None

@@ -1,0 +1,85 @@
+"""Encoder, decoder and prior, as they parse clean sentences."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Self
+
+from torch import Tensor
+
+from dcrfae import config, trees
+from dcrfae.models.base import Model, State
+from dcrfae.models.batch import Batch, tree_score
+from dcrfae.models.crf_autoencoder.decoder import Decoder
+from dcrfae.models.crf_autoencoder.encoder import Encoder
+from dcrfae.models.crf_autoencoder.features import Features
+from dcrfae.models.prior import Prior
+from dcrfae.tags.text import TagSet
+
+
+@dataclass(frozen=True)
+class Structure:
+    """The settings that parsing needs. They are saved as they stand here."""
+
+    templates: list[list[str]]
+    distance_bins: list[int]
+    hash_bits: int
+    smoothing: float
+    prior: config.Prior
+
+
+class CrfAutoencoder(Model):
+    name = "crf_autoencoder"
+
+    def __init__(
+        self, structure: Structure, tagset: TagSet, pairs: Iterable[Tensor], runs: int, backend: str
+    ) -> None:
+        super().__init__(runs, backend)
+        self.structure = structure
+        self.features = Features(structure.templates, structure.distance_bins, len(tagset))
+        self.encoder = Encoder(structure.hash_bits, runs)
+        self.decoder = Decoder(len(tagset), runs, structure.smoothing, pairs)
+        self.prior = Prior(structure.prior, tagset)
+
+    def bags(self, batch: Batch, tags: Tensor) -> Tensor:
+        runs = batch.runs.index_select(0, batch.arcs.row)
+        return self.encoder.bags(self.features(batch, tags), runs)
+
+    def encode(self, batch: Batch) -> Tensor:
+        """φ(x, ·), as `[batch, head, child]`."""
+        return batch.to_grid(self.encoder(self.bags(batch, batch.tags)))
+
+    def decode(self, batch: Batch, scores: Tensor) -> Tensor:
+        """The best tree under `scores`, with 1 for each of its arcs."""
+        return batch.one_hot(trees.argmax(scores, batch.lengths, backend=self.backend))
+
+    def scores(self, batch: Batch) -> Tensor:
+        """φ′ = φ + log θ (eq. 9)."""
+        joint = self.encode(batch) + self.decoder(batch.tags, batch.tags, batch.runs)
+        scores: Tensor = self.prior(joint, batch.tags) if self.structure.prior.at_parse else joint
+        return scores
+
+    def viterbi_loss(self, batch: Batch) -> Tensor:
+        """log Z − max_y φ′(x, y) (eq. 10, without its L1 term)."""
+        encoded = self.encode(batch)
+        joint = encoded + self.decoder(batch.tags, batch.tags, batch.runs)
+        log_z = trees.log_partition(encoded, batch.lengths, backend=self.backend)
+        return log_z - tree_score(joint, self.decode(batch, joint))
+
+    def state(self, run: int) -> State:
+        names = "feature_keys", "feature_weights", "pairs", "pair_counts"
+        tensors = *self.encoder.nonzero(run), *self.decoder.nonzero(run)
+        return asdict(self.structure), {n: t.cpu() for n, t in zip(names, tensors, strict=True)}
+
+    def assign(self, run: int, tensors: dict[str, Tensor]) -> None:
+        """Give an untrained run the tensors of a `state`."""
+        tensors = {name: tensor.to(self.device) for name, tensor in tensors.items()}
+        self.encoder.assign(run, tensors["feature_keys"], tensors["feature_weights"])
+        self.decoder.assign(run, tensors["pairs"], tensors["pair_counts"])
+
+    @classmethod
+    def from_state(cls, state: State, tagset: TagSet, backend: str) -> Self:
+        values, tensors = state
+        structure = Structure(**values | {"prior": config.Prior(**values["prior"])})
+        model = cls(structure, tagset, [tensors["pairs"]], 1, backend)
+        model.assign(0, tensors)
+        return model

@@ -1,0 +1,1 @@
+"""Comparing trees with gold trees."""

@@ -1,0 +1,66 @@
+"""Directed accuracy over words, for short sentences and for all."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from dcrfae.corpus.sentences import Corpus, Flags, Ints, Ragged, offsets_of
+from dcrfae.errors import InputError
+from dcrfae.scoring.heads import prune, read_heads
+
+Accuracies = dict[str, float | None]  # in percent; None where there is no word to score
+
+LENGTH_LIMITS = {"le10": 10, "le15": 15, "all": np.inf}
+
+
+class Gold:
+    """Gold trees, and which of their words are scored. Lengths count only those."""
+
+    def __init__(self, corpus: Corpus, scored: Flags) -> None:
+        self.corpus, self.scored = corpus, scored
+        self.sentences = Ragged(offsets_of(corpus.count(scored)))
+        self.heads = self.prune(read_heads(corpus))
+
+    def prune(self, heads: Ints) -> Ints:
+        return prune(heads, self.corpus, self.scored)
+
+    def accuracies(self, heads: Ints) -> Accuracies:
+        """Score `heads`, which has an entry for every word of the corpus."""
+        correct = self.prune(heads) == self.heads
+        lengths = self.sentences.per_word(self.sentences.lengths)
+        return {name: percent(correct[lengths <= most]) for name, most in LENGTH_LIMITS.items()}
+
+
+def percent(correct: Flags) -> float | None:
+    return 100 * int(correct.sum()) / len(correct) if len(correct) else None
+
+
+def check_aligned(gold: Corpus, system: Corpus) -> None:
+    """Refuse two corpora that do not hold the same words, naming the first difference."""
+    for number, (ours, theirs) in enumerate(zip(gold.spans(), system.spans(), strict=False), 1):
+        expected, found = gold.forms[ours], system.forms[theirs]
+        if expected != found:
+            pairs = zip([*expected, None], [*found, None], strict=False)
+            word, (left, right) = next((i, p) for i, p in enumerate(pairs, 1) if p[0] != p[1])
+            raise InputError(
+                f"sentence {number} differs at word {word}: {gold.place(ours.start)} has "
+                f"{_quoted(left)}, but {system.place(theirs.start)} has {_quoted(right)}"
+            )
+    if len(gold) != len(system):
+        common = min(len(gold), len(system))
+        longer, other = (gold, "system") if len(gold) > common else (system, "gold")
+        place = longer.place(int(longer.offsets[common]))
+        raise InputError(f"sentence {common + 1} ({place}) is missing from the {other} file")
+
+
+def _quoted(form: str | None) -> str:
+    return "no more words" if form is None else f"'{form}'"
+
+
+def table(rows: Mapping[str, Accuracies]) -> str:
+    """One line of accuracies for each entry of `rows`."""
+    lines = [f"{'accuracy (%)':<14}{'<=10 words':>12}{'<=15 words':>12}{'all':>8}"]
+    for name, row in rows.items():
+        le10, le15, every = ("-" if row[key] is None else f"{row[key]:.2f}" for key in LENGTH_LIMITS)
+        lines.append(f"{name:<14}{le10:>12}{le15:>12}{every:>8}")
+    return "\n".join(lines)

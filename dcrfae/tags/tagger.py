@@ -1,0 +1,98 @@
+"""Gives each word of a corpus its class, and sets punctuation aside."""
+
+import logging
+from collections import Counter
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from dcrfae import config
+from dcrfae.corpus.sentences import BLANK, Corpus, Flags, offsets_of
+from dcrfae.errors import InputError
+from dcrfae.tags.schemes import scheme
+from dcrfae.tags.text import UNKNOWN, TagSet, Text
+from dcrfae.tags.universal import PUNCT, UniversalMap
+
+log = logging.getLogger(__name__)
+
+SWAP_GROUPS = {"NOUN": "noun", "PROPN": "noun", "VERB": "verb"}
+
+
+class Tagged(NamedTuple):
+    text: Text
+    punctuation: Flags  # over all words of the corpus
+    unseen: int  # how many words have a tag that training never saw
+
+
+@dataclass(frozen=True)
+class Tagger:
+    scheme: str
+    learned: dict[str, Any]  # the scheme's own
+    universal: UniversalMap
+    tagset: TagSet
+    stand_ins: dict[str, int]  # by universal tag, the commonest class: it serves for unseen ones
+    punctuation: list[str]  # tags that mark punctuation even with no universal tag beside them
+
+    @classmethod
+    def fit(cls, corpus: Corpus, settings: config.Tags) -> Self:
+        universal_map = UniversalMap.load(settings.map)
+        universal = universal_map.tags(corpus)
+        _check_tags(corpus, universal)
+        learned = scheme(settings.name).fit(corpus, universal, settings)
+        names = scheme(settings.name).names(corpus, universal, learned)
+
+        usual: dict[str, str] = {}  # each class's commonest universal tag, common classes first
+        for (name, tag), _ in Counter(zip(names, universal, strict=True)).most_common():
+            usual.setdefault(name, tag)
+        usual.pop(BLANK, None)
+        classes = sorted(name for name, tag in usual.items() if tag != PUNCT)
+        tags = ["ROOT", BLANK, *(usual[name] for name in classes)]
+        tagset = TagSet(["<root>", "<unknown>", *classes], tags, list(map(SWAP_GROUPS.get, tags)))
+        index = {name: i for i, name in enumerate(tagset.names)}
+        stand_ins = {
+            tag: index[name] for name, tag in reversed(usual.items()) if tag not in (PUNCT, BLANK)
+        }
+        punctuation = sorted(name for name, tag in usual.items() if tag == PUNCT)
+        return cls(settings.name, learned, universal_map, tagset, stand_ins, punctuation)
+
+    def tag(self, corpus: Corpus) -> Tagged:
+        universal = self.universal.tags(corpus)
+        names = scheme(self.scheme).names(corpus, universal, self.learned)
+        pairs = list(zip(names, universal, strict=True))
+        index = {name: i for i, name in enumerate(self.tagset.names) if i > UNKNOWN}
+        marks, table, unseen = set(self.punctuation), {}, 0
+        for (name, tag), count in Counter(pairs).items():
+            if tag == PUNCT or (tag == BLANK and name in marks):
+                table[name, tag] = -1
+            elif name in index:
+                table[name, tag] = index[name]
+            else:
+                table[name, tag] = self.stand_ins.get(tag, UNKNOWN)
+                unseen += count
+        classes = np.array([table[pair] for pair in pairs], dtype=np.int64)
+        kept = classes >= 0
+        return Tagged(Text(offsets_of(corpus.count(kept)), classes[kept]), ~kept, unseen)
+
+    def state(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        universal, tagset = UniversalMap(**state["universal"]), TagSet(**state["tagset"])
+        return cls(**state | {"universal": universal, "tagset": tagset})
+
+
+def _check_tags(corpus: Corpus, universal: list[str]) -> None:
+    if set(corpus.upos) == set(corpus.xpos) == {BLANK}:
+        raise InputError(f"{corpus.sources[0]} has no tags, and training needs tagged words")
+    if BLANK in universal:
+        first = universal.index(BLANK)
+        tag = corpus.xpos[first] if corpus.upos[first] == BLANK else corpus.upos[first]
+        log.warning(
+            "Warning: %.1f%% of the training words have no universal tag (first '%s' in %s), so "
+            "head rules and swapping pass them by; tags.map= can give them one",
+            100 * universal.count(BLANK) / len(universal),
+            tag,
+            corpus.place(first),
+        )
