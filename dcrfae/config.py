@@ -178,6 +178,7 @@ class Parse(Reading):
 class Evaluate(Reading):
     gold: Any
     system: Any
+    system_encoding: str
     punctuation: bool
     json: str | None
     tags: TagMap
@@ -194,7 +195,9 @@ def typed(schema: type[T], values: Mapping[str, Any] | DictConfig) -> T:
     except ConfigKeyError as error:
         raise unknown_key(str(error.full_key)) from error
     except OmegaConfBaseException as error:
-        raise InputError(f"{error.full_key or 'a setting'}: {str(error).splitlines()[0]}") from error
+        raise InputError(
+            f"{error.full_key or 'a setting'}: {str(error).splitlines()[0]}"
+        ) from error
 
 
 def options(group: str) -> list[str]:

@@ -27,8 +27,13 @@ def read(files: Files, *, format: str | None = None, encoding: str = "utf-8") ->
     return Corpus.of(stream(files, format, encoding))
 
 
-def stream(files: Files, format: str | None, encoding: str) -> Iterator[Sentence]:
-    """The sentences one by one. All names are checked before the first is read."""
+def stream(
+    files: Files, format: str | None, encoding: str, key: str = "encoding"
+) -> Iterator[Sentence]:
+    """The sentences one by one. All names are checked before the first is read.
+
+    `key` is the setting that `encoding` came from.
+    """
     if format is not None and format not in READERS:
         raise unknown("format", format, READERS)
     try:
@@ -40,7 +45,7 @@ def stream(files: Files, format: str | None, encoding: str) -> Iterator[Sentence
     readers = [READERS[format or _required_format(name)] for name in names]
     for name, reader in zip(names, readers, strict=True):
         source = "standard input" if name == STANDARD_INPUT else name
-        yield from reader(_lines(name, source, codec), source)
+        yield from reader(_lines(name, source, codec, key), source)
 
 
 def expand(files: Files) -> list[str]:
@@ -56,7 +61,9 @@ def expand(files: Files) -> list[str]:
         names += matches
     for name in names:
         if Path(name).is_dir():
-            raise InputError(f"{name} is a folder; name a file, or a glob such as '{name}/*.conllu'")
+            raise InputError(
+                f"{name} is a folder; name a file, or a glob such as '{name}/*.conllu'"
+            )
     return names
 
 
@@ -73,7 +80,7 @@ def _required_format(name: str) -> str:
     return format
 
 
-def _lines(name: str, source: str, codec: str) -> Iterator[tuple[int, str]]:
+def _lines(name: str, source: str, codec: str, key: str) -> Iterator[tuple[int, str]]:
     number = 0
     try:
         with io.TextIOWrapper(_open(name), codec) as text:
@@ -85,7 +92,7 @@ def _lines(name: str, source: str, codec: str) -> Iterator[tuple[int, str]]:
             number += error.object.count(b"\n", 0, error.start)
         raise InputError(
             f"{source}, line {number + 1}: not {codec.upper()}; "
-            "name the file's encoding, as in encoding=latin-1 or encoding=utf-16"
+            f"name the file's encoding, as in {key}=latin-1 or {key}=utf-16"
         ) from None
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{source}: {getattr(error, 'strerror', None) or error}") from None

@@ -71,7 +71,7 @@ class Model(nn.Module, ABC):
         total = torch.zeros(self.runs, dtype=torch.float64, device=self.device)
         for batch in self.batches(text):
             total += batch.sum_by_run(self.viterbi_loss(batch))
-        return (total / np.count_nonzero(text.lengths)).tolist()
+        return (total / int(np.count_nonzero(text.lengths))).tolist()
 
 
 class Trainer(ABC):
@@ -100,3 +100,7 @@ class Trainer(ABC):
     @abstractmethod
     def train_epoch(self, epoch: int) -> Figures:
         """Train for the epoch of this number, counted from 1."""
+
+    @abstractmethod
+    def review(self, heads: Ints) -> None:
+        """Warn of trouble that shows in the text's final parses, `[runs, words]`."""

@@ -22,7 +22,6 @@ class Arcs(NamedTuple):
     rank: Tensor  # the arc's number in its sentence
     head: Tensor
     child: Tensor
-    cell: Tensor  # the arc's place in the flattened [batch, head, child] grid
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +40,9 @@ class Batch:
         flat = chosen.reshape(-1)
         lengths = text.offsets[flat + 1] - text.offsets[flat]
         tags = np.full((len(flat), lengths.max() + 1), ROOT, dtype=np.int64)
-        tags.reshape(-1)[_word_places(lengths, tags.shape[1])] = text.classes[text.word_indices(flat)]
+        tags.reshape(-1)[_word_places(lengths, tags.shape[1])] = text.classes[
+            text.word_indices(flat)
+        ]
         tags_, runs_, flat_ = (torch.tensor(array, device=device) for array in (tags, runs, flat))
         return cls(chosen, tags_, torch.from_numpy(lengths), runs_, flat_)
 
@@ -55,21 +56,29 @@ class Batch:
         return self.lengths.to(self.tags.device)
 
     @cached_property
+    def arc_count(self) -> int:
+        return int(self.lengths.square().sum())
+
+    @cached_property
+    def cells(self) -> Tensor:
+        """Each arc's place in the flattened `[batch, head, child]` grid, in rising order."""
+        position = torch.arange(self.tags.shape[1], device=self.tags.device)
+        head, child = position[:, None], position
+        reach = torch.maximum(head, child)
+        reach.masked_fill_((head == child) | (child == 0), len(position))
+        is_arc = reach <= self.device_lengths[:, None, None]
+        return is_arc.view(-1).nonzero_static(size=self.arc_count).view(-1)
+
+    @cached_property
     def arcs(self) -> Arcs:
-        size, total = self.tags.shape[1], int(self.lengths.square().sum())
-        counts = self.device_lengths.square()
-        row = torch.repeat_interleave(counts, output_size=total)
-        rank = torch.arange(total, device=row.device) - (counts.cumsum(0) - counts).index_select(0, row)
-        n = self.device_lengths.index_select(0, row)
-        before = rank.div(n, rounding_mode="trunc")  # words before the child
-        other = rank - before * n  # the head, among the n positions that are not the child
-        head, child = other + (other > before), before + 1
-        return Arcs(row, rank, head, child, (row * size + head) * size + child)
+        size, counts = self.tags.shape[1], self.device_lengths.square()
+        row = self.cells // size**2
+        rank = torch.arange(len(row), device=row.device) - (counts.cumsum(0) - counts)[row]
+        return Arcs(row, rank, self.cells // size % size, self.cells % size)
 
     def to_grid(self, values: Tensor) -> Tensor:
         """`[arcs]` to `[batch, head, child]`, with 0 where there is no arc."""
-        cells = values.new_zeros(self.grid).view(-1)
-        return cells.scatter(0, self.arcs.cell, values).view(self.grid)
+        return values.new_zeros(self.grid).view(-1).scatter(0, self.cells, values).view(self.grid)
 
     def to_words(self, values: Tensor) -> np.ndarray:
         """`[batch, n + 1]` to `[runs, words]`, on the host; for runs that share sentences."""

@@ -25,7 +25,9 @@ class Prior(nn.Module):
             matched = [max(filter(tag.startswith, names), key=len) for tag in tagset.names]
         matched[ROOT] = "ROOT"
         if settings.match == "prefix" and not any(set(rule) <= set(matched) for rule in rules):
-            raise InputError(f"no rule of prior={settings.name} fits these tags; it needs tags=xpos")
+            raise InputError(
+                f"no rule of prior={settings.name} fits these tags; it needs tags=xpos"
+            )
         bonus = torch.zeros(len(names), len(names))
         for head, child in rules:
             bonus[names.index(head), names.index(child)] = settings.weight

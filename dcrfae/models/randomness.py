@@ -20,7 +20,7 @@ def _signed(bits: int) -> int:
 
 
 GOLDEN = _signed(0x9E3779B97F4A7C15)
-_MULTIPLIERS = _signed(0xBF58476D1CE4E5B9), _signed(0x94D049BB133111EB)
+MULTIPLIERS = _signed(0xBF58476D1CE4E5B9), _signed(0x94D049BB133111EB)
 
 
 def high_bits(values: Tensor, count: int) -> Tensor:
@@ -31,7 +31,7 @@ def high_bits(values: Tensor, count: int) -> Tensor:
 def scramble(counters: Tensor) -> Tensor:
     """SplitMix64's output for each int64 counter. Products wrap around, on every device."""
     state = counters * GOLDEN
-    for shift, multiplier in zip((30, 27), _MULTIPLIERS, strict=True):
+    for shift, multiplier in zip((30, 27), MULTIPLIERS, strict=True):
         state.bitwise_xor_(high_bits(state, 64 - shift)).mul_(multiplier)
     return state.bitwise_xor_(high_bits(state, 64 - 31))
 

@@ -61,6 +61,8 @@ def table(rows: Mapping[str, Accuracies]) -> str:
     """One line of accuracies for each entry of `rows`."""
     lines = [f"{'accuracy (%)':<14}{'<=10 words':>12}{'<=15 words':>12}{'all':>8}"]
     for name, row in rows.items():
-        le10, le15, every = ("-" if row[key] is None else f"{row[key]:.2f}" for key in LENGTH_LIMITS)
+        le10, le15, every = (
+            "-" if row[key] is None else f"{row[key]:.2f}" for key in LENGTH_LIMITS
+        )
         lines.append(f"{name:<14}{le10:>12}{le15:>12}{every:>8}")
     return "\n".join(lines)

@@ -79,8 +79,8 @@ class Tagger:
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
-        universal, tagset = UniversalMap(**state["universal"]), TagSet(**state["tagset"])
-        return cls(**state | {"universal": universal, "tagset": tagset})
+        parts = {"universal": UniversalMap, "tagset": TagSet}
+        return cls(**state | {name: kind(**state[name]) for name, kind in parts.items()})
 
 
 def _check_tags(corpus: Corpus, universal: list[str]) -> None:

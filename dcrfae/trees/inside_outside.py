@@ -42,7 +42,7 @@ def _inside(scores: Array, n: int, complete: Array, between: Array, terms: Array
                 complete[head, end] = _log_sum(terms, first, first + width)
     for root in range(1, n + 1):
         terms[root] = scores[0, root] + complete[root, 1] + complete[root, n]
-    return _log_sum(terms, 1, n + 1)
+    return float(_log_sum(terms, 1, n + 1))
 
 
 @njit(cache=True)

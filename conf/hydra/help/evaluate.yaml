@@ -11,7 +11,7 @@ template: |
     punctuation  whether punctuation is scored too
     json         a file to write the figures to
     format       that of the gold file, where its suffix does not say
-    encoding     that of the gold file
+    encoding     that of the gold file; system_encoding is the other's
     tags.map     a YAML file that gives your own tags their universal tags
 
   Current values:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -12,7 +13,7 @@ _MOST_AUTOMATIC_BITS = 26
 
 
 def hash_bits_for(features: int) -> int:
-    return min(max(20, (features * _SLOTS_A_FEATURE).bit_length()), _MOST_AUTOMATIC_BITS)
+    return min(max(22, (features * _SLOTS_A_FEATURE).bit_length()), _MOST_AUTOMATIC_BITS)
 
 
 class Encoder(nn.Module):
@@ -28,7 +29,8 @@ class Encoder(nn.Module):
     def __init__(self, bits: int, runs: int) -> None:
         super().__init__()
         self.bits = bits
-        self.register_buffer("columns", torch.zeros(1 << bits, dtype=torch.int32))
+        # NumPy asks the system for huge pages, which suit lookups all over a large table.
+        self.register_buffer("columns", torch.from_numpy(np.zeros(1 << bits, dtype=np.int32)))
         self.register_buffer("keys", torch.tensor([-1]))
         self.weight = nn.Parameter(torch.zeros(runs, 1))
 

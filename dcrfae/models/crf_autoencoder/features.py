@@ -20,6 +20,7 @@ class Features(nn.Module):
     """
 
     bins: Tensor  # the bin of each distance, up to the first of the last bin
+    digits: Tensor  # [templates, places]: what a place's tag is multiplied by; 0 if it is not read
 
     def __init__(
         self, templates: Sequence[Sequence[str]], distance_bins: Sequence[int], classes: int
@@ -27,48 +28,40 @@ class Features(nn.Module):
         super().__init__()
         for place in {place for template in templates for place in template} - set(PLACES):
             raise unknown("place in model.templates", place, PLACES)
-        self.templates, self.classes = templates, classes
-        self.base = classes + len(SYMBOLS)
-        self.shapes = 2 * (len(distance_bins) + 1)
-        if self.base ** max(map(len, templates)) * self.shapes * len(templates) >= 1 << 63:
+        self.classes, base = classes, classes + len(SYMBOLS)
+        unit = len(templates) * 2 * (len(distance_bins) + 1)
+        if unit * base ** max(map(len, templates)) >= 1 << 63:
             raise InputError(f"model.templates joins too many tags for {classes} classes")
+        digits = [[unit * base ** t.index(p) if p in t else 0 for p in PLACES] for t in templates]
         distances = torch.arange(max([0, *distance_bins]) + 2)
         self.register_buffer("bins", torch.bucketize(distances, torch.tensor(distance_bins)))
+        self.register_buffer("digits", torch.tensor(digits))
 
     def __len__(self) -> int:
-        return len(self.templates)
+        return len(self.digits)
 
     def forward(self, batch: Batch, tags: Tensor) -> Tensor:
         """The keys, as `[arcs, templates]`. `tags` is the batch's own, or a corruption of them."""
         arcs = batch.arcs
         left, right = torch.minimum(arcs.head, arcs.child), torch.maximum(arcs.head, arcs.child)
-        distance = right - left
-        bins = self.bins.index_select(0, distance.clamp(max=len(self.bins) - 1))
-        shape = (2 * bins + (arcs.head > arcs.child)) * len(self)
-        values = self._tags_around(tags, arcs.row, left, right, distance == 1)
-        keys = []
-        for number, template in enumerate(self.templates):
-            key, digit = shape + number, self.shapes * len(self)
-            for place in template:
-                key.add_(values[place], alpha=digit)
-                digit *= self.base
-            keys.append(key)
-        return torch.stack(keys, dim=1)
+        shape = 2 * self.bins[(right - left).clamp(max=len(self.bins) - 1)] + (arcs.head > left)
+        keys = shape[:, None] * len(self) + torch.arange(len(self), device=tags.device)
+        for place, values in enumerate(self._tags_around(tags, arcs.row, left, right)):
+            keys.addcmul_(values[:, None], self.digits[:, place])
+        return keys
 
-    def _tags_around(
-        self, tags: Tensor, row: Tensor, left: Tensor, right: Tensor, adjacent: Tensor
-    ) -> dict[str, Tensor]:
-        start, end, nothing_between = range(self.classes, self.base)
+    def _tags_around(self, tags: Tensor, row: Tensor, left: Tensor, right: Tensor) -> list[Tensor]:
+        """Each arc's tag at each of PLACES."""
+        start, end, adjacent = range(self.classes, self.classes + len(SYMBOLS))
         framed = nn.functional.pad(tags.masked_fill(tags == ROOT, end), (1, 1), value=end)
         framed[:, 0], framed[:, 1] = start, ROOT
-        flat, first = framed.view(-1), row * framed.shape[1]
-        left, right = first + left, first + right
-        before, at, after = flat, flat[1:], flat[2:]
-        return {
-            "left": at.index_select(0, left),
-            "right": at.index_select(0, right),
-            "before_left": before.index_select(0, left),
-            "after_left": after.index_select(0, left).masked_fill_(adjacent, nothing_between),
-            "before_right": before.index_select(0, right).masked_fill_(adjacent, nothing_between),
-            "after_right": after.index_select(0, right),
-        }
+        before, at, after = (framed.view(-1)[shift:] for shift in range(3))
+        left, right = left + row * framed.shape[1], right + row * framed.shape[1]
+        return [
+            at[left],
+            at[right],
+            before[left],
+            after[left].masked_fill_(right == left + 1, adjacent),
+            before[right].masked_fill_(right == left + 1, adjacent),
+            after[right],
+        ]

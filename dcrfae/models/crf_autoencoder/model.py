@@ -9,6 +9,7 @@ from torch import Tensor
 from dcrfae import config, trees
 from dcrfae.models.base import Model, State
 from dcrfae.models.batch import Batch, tree_score
+from dcrfae.models.crf_autoencoder import compiled
 from dcrfae.models.crf_autoencoder.decoder import Decoder
 from dcrfae.models.crf_autoencoder.encoder import Encoder
 from dcrfae.models.crf_autoencoder.features import Features
@@ -16,7 +17,7 @@ from dcrfae.models.prior import Prior
 from dcrfae.tags.text import TagSet
 
 
-@dataclass(frozen=True)
+@dataclass
 class Structure:
     """The settings that parsing needs. They are saved as they stand here."""
 
@@ -41,8 +42,10 @@ class CrfAutoencoder(Model):
         self.prior = Prior(structure.prior, tagset)
 
     def bags(self, batch: Batch, tags: Tensor) -> Tensor:
-        runs = batch.runs.index_select(0, batch.arcs.row)
-        return self.encoder.bags(self.features(batch, tags), runs)
+        """The encoder's input for `tags`, which are the batch's own or a corruption of them."""
+        if tags.is_cpu:
+            return compiled.bags(self.features, self.encoder, batch, tags)
+        return self.encoder.bags(self.features(batch, tags), batch.runs[batch.arcs.row])
 
     def encode(self, batch: Batch) -> Tensor:
         """φ(x, ·), as `[batch, head, child]`."""
@@ -79,7 +82,7 @@ class CrfAutoencoder(Model):
     @classmethod
     def from_state(cls, state: State, tagset: TagSet, backend: str) -> Self:
         values, tensors = state
-        structure = Structure(**values | {"prior": config.Prior(**values["prior"])})
+        structure = config.typed(Structure, values)
         model = cls(structure, tagset, [tensors["pairs"]], 1, backend)
         model.assign(0, tensors)
         return model

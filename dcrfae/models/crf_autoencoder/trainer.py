@@ -8,10 +8,12 @@ import torch
 from torch import Tensor
 
 from dcrfae import config, trees
+from dcrfae.corpus.sentences import Ints
 from dcrfae.models import randomness
 from dcrfae.models.base import Figures, Posteriors, Trainer
 from dcrfae.models.batch import Batch, sweep, tree_score
 from dcrfae.models.crf_autoencoder import em
+from dcrfae.models.crf_autoencoder.collapse import COLLAPSED, relative_arc_length
 from dcrfae.models.crf_autoencoder.corruption import Noise
 from dcrfae.models.crf_autoencoder.decoder import pairs_of
 from dcrfae.models.crf_autoencoder.encoder import hash_bits_for
@@ -98,6 +100,16 @@ class CrfTrainer(Trainer):
             "regularizer": regularizer.tolist(),
             "nonzero_weights": weight.count_nonzero(dim=1).tolist(),
         }
+
+    def review(self, heads: Ints) -> None:
+        if self.reward <= 0 or not self.noise:
+            return
+        for seed, run in zip(self.seeds, heads, strict=True):
+            if (length := relative_arc_length(run, self.text)) > COLLAPSED:
+                log.warning(
+                    f"Warning: the run of seed {seed} has collapsed: its arcs are {length:.1f} "
+                    f"times as long as those of random trees. Lower mu (now {self.settings.mu:g})"
+                )
 
     def visit(self, batch: Batch, streams: Streams) -> Visit:
         """Corrupt the batch, score it, and take the E-step."""

@@ -6,7 +6,8 @@ import numba
 import torch
 from torch import Tensor
 
-from dcrfae.trees import eisner, inside_outside as sums
+from dcrfae.trees import eisner
+from dcrfae.trees import inside_outside as sums
 
 ONLY_DEVICE = "cpu"
 

@@ -47,7 +47,9 @@ def _run(semiring: Any, scores: Tensor, lengths: Tensor, with_arcs: bool) -> tup
 def _fold(scores: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
     """torch-struct's layout with each child's best score taken out, and the sum of those."""
     folded = scores[:, 1:, 1:].diagonal_scatter(scores[:, 0, 1:], dim1=1, dim2=2)
-    padding = torch.arange(folded.shape[1], device=scores.device) >= lengths.to(scores.device)[:, None]
+    padding = (
+        torch.arange(folded.shape[1], device=scores.device) >= lengths.to(scores.device)[:, None]
+    )
     folded = folded.masked_fill(padding[:, :, None] | padding[:, None, :], -torch.inf)
     best = folded.amax(1, keepdim=True).nan_to_num(neginf=0)  # keeps float32 precise
     return (folded - best).clamp(min=_FORBIDDEN), best.sum((1, 2))

@@ -29,7 +29,7 @@ class WordCorruption(Corruption):
         for tag, group in enumerate(tagset.groups):
             groups[group if group is not None and tag in present else tag].append(tag)
         members: list[int] = []
-        places = {}
+        places: dict[int, tuple[int, int, int]] = {}
         for tags in groups.values():
             places |= {tag: (len(members), len(tags), rank) for rank, tag in enumerate(tags)}
             members += tags

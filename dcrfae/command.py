@@ -1,0 +1,101 @@
+"""Runs a command under Hydra, and turns each mistake of the user's into one line."""
+
+import os
+import re
+import sys
+from collections.abc import Callable
+from typing import TypeVar
+
+import hydra
+from hydra.core.config_store import ConfigStore
+from hydra.core.override_parser.types import Quote, QuotedString
+from hydra.errors import MissingConfigException, OverrideParseException
+from omegaconf import DictConfig
+
+from dcrfae import config
+from dcrfae.corpus.splits import local_languages
+from dcrfae.errors import InputError, unknown
+
+T = TypeVar("T")
+
+_FILE_LISTS = {"data.train", "data.dev", "data.test", "input", "gold", "system"}
+_NAMES = _FILE_LISTS | {"+lang", "out", "output", "model", "json", "tags.map", "data.url"}
+
+
+def run(name: str, schema: type[T], task: Callable[[T], object]) -> None:
+    """Call `task` with the settings of conf/<name>.yaml and the command line, once a job."""
+    started = False
+
+    def job(values: DictConfig) -> object:
+        nonlocal started
+        started = True
+        return task(config.typed(schema, values))
+
+    os.environ["HYDRA_FULL_ERROR"] = "1"  # so that Hydra hands errors on to us
+    sweeping = not {"-m", "--multirun", "hydra.mode=MULTIRUN"}.isdisjoint(sys.argv)
+    sys.argv[1:] = [_for_hydra(argument, sweeping) for argument in sys.argv[1:]]
+    try:
+        if any(argument.startswith("+lang=") for argument in sys.argv):
+            _offer_local_languages()
+        hydra.main(str(config.CONF), name, version_base="1.3")(job)()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:  # as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except InputError as error:
+        sys.exit(f"error: {error}")
+    except OSError as error:
+        if isinstance(error, MissingConfigException):
+            sys.exit(f"error: {_explain(error, name)}")
+        sys.exit(
+            f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}"
+        )
+    except Exception as error:
+        if started:
+            raise
+        sys.exit(f"error: {_explain(error, name)}")
+
+
+def _for_hydra(argument: str, sweeping: bool) -> str:
+    """Accept `lang=` for `+lang=`, and file names that Hydra's grammar takes only in quotes."""
+    key, equals, value = argument.partition("=")
+    key = "+lang" if key in ("lang", "++lang") else key
+    if key in _NAMES and equals and not re.search(r"""^['"]|^\[['"]|\$\{|^null$""", value):
+        if key in _FILE_LISTS and value.startswith("[") and value.endswith("]"):
+            value = f"[{','.join(_quoted(item.strip()) for item in value[1:-1].split(','))}]"
+        elif not sweeping and key != "+lang":
+            value = _quoted(value)
+        elif not re.match(r"(glob|choice)\(", value):
+            value = ",".join(map(_quoted, value.split(",")))
+    return key + equals + value
+
+
+def _quoted(name: str) -> str:
+    is_plain = re.fullmatch(r"[A-Za-z_/][\w./-]*", name, re.ASCII)
+    return name if is_plain else QuotedString(name, Quote.single).with_quotes()
+
+
+def _offer_local_languages() -> None:
+    """Any folder of DCRFAE_DATA is a value of `+lang`, with no YAML file."""
+    for language in set(local_languages()) - set(config.options("lang")):
+        ConfigStore.instance().store(
+            f"{language}.yaml", {"name": language, "treebank": None}, "lang"
+        )
+
+
+def _explain(error: Exception, command: str) -> object:
+    """Hydra's own messages have several lines, and advise adding a mistyped key with `+`."""
+    text = str(error)
+    if isinstance(error, MissingConfigException) and "/" in (error.missing_cfg_file or ""):
+        group, _, choice = str(error.missing_cfg_file).partition("/")
+        if known := config.options(group):
+            known += local_languages() if group == "lang" else []
+            return unknown("language" if group == "lang" else group, choice, set(known))
+    if isinstance(error, OverrideParseException):
+        return f"cannot read the argument {error.override}; write key=value, and see --help"
+    if found := re.match(r"Ambiguous value for argument '(.*)'", text):
+        return f"{found[1]} has several values; add -m to sweep over them"
+    if found := re.match(r"Could not override '(.*)'", text):
+        return config.unknown_key(found[1], command)
+    return text.strip().partition("\n")[0]

@@ -1,0 +1,17 @@
+"""python -m dcrfae.evaluate: score parsed sentences against gold trees."""
+
+from dcrfae import command, config
+from dcrfae.files import write_json
+from dcrfae.scoring.accuracy import table
+from dcrfae.scoring.evaluation import evaluate_files
+
+
+def evaluate(settings: config.Evaluate) -> None:
+    figures = evaluate_files(settings)
+    if settings.json:
+        write_json(settings.json, figures)
+    print(table({"directed": figures}))
+
+
+if __name__ == "__main__":
+    command.run("evaluate", config.Evaluate, evaluate)

@@ -1,0 +1,13 @@
+"""python -m dcrfae.parse: parse a file with a saved model."""
+
+from dcrfae import command, config
+
+
+def parse(settings: config.Parse) -> None:
+    from dcrfae.parsing import parse_files  # not before now, so that a mistake is reported at once
+
+    parse_files(settings)
+
+
+if __name__ == "__main__":
+    command.run("parse", config.Parse, parse)

@@ -1,0 +1,104 @@
+"""A trained parser: a tagger and a model."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from dcrfae import storage
+from dcrfae.corpus.punctuation import attach
+from dcrfae.corpus.sentences import BLANK, XPOS, Corpus, Ints, Sentence
+from dcrfae.errors import InputError
+from dcrfae.files import PathLike
+from dcrfae.models import trainer_class
+from dcrfae.models.base import Model
+from dcrfae.tags.tagger import Tagged, Tagger
+from dcrfae.trees.backends import choose_device
+
+log = logging.getLogger(__name__)
+
+
+class Parser:
+    """Comes from `dcrfae.fit` or `dcrfae.load`."""
+
+    def __init__(self, tagger: Tagger, model: Model, settings: dict[str, Any]) -> None:
+        self._tagger, self._model = tagger, model
+        self._settings = settings  # how it was trained: saved for the record, and not read
+
+    def parse(
+        self,
+        words: Sequence[str],
+        tags: Sequence[str] | None = None,
+        feats: Sequence[str] | None = None,
+    ) -> list[int]:
+        """The head of each word: 1-based, and 0 for the root.
+
+        `tags` are those that the parser was trained on. With `tags=fine` they are universal tags,
+        and `feats` gives each word's FEATS, such as `"Case=Erg|Number=Sing"`.
+        """
+        if tags is None:
+            raise InputError(f"this parser reads {self._tagger.scheme} tags; pass tags=")
+        feats = [BLANK] * len(words) if feats is None else feats
+        for name, column in (("words", words), ("tags", tags), ("feats", feats)):
+            if isinstance(column, str):
+                raise InputError(f"{name} must be a list with a string for each word")
+            if len(column) != len(words):
+                raise InputError(f"there are {len(words)} words but {len(column)} {name}")
+        sentence = Sentence("words")
+        for word, tag, features in zip(words, tags, feats, strict=True):
+            sentence.add(1, word, tag, feats=features)
+            sentence.rows[-1][XPOS] = tag
+        return self.parse_corpus(Corpus.of([sentence]))[0] if sentence.rows else []
+
+    def parse_corpus(self, corpus: Corpus) -> list[list[int]]:
+        """The heads of each sentence of what `dcrfae.read` gave; far faster than one by one."""
+        tagged = self._tagger.tag(corpus)
+        warn_of_unseen(tagged.unseen, len(corpus.forms))
+        heads = predict(self._model, corpus, tagged)[0].tolist()
+        return [heads[span] for span in corpus.spans()]
+
+    def save(self, path: PathLike) -> None:
+        """Write the parser to one file."""
+        storage.write(path, *pack(self._tagger, self._model, self._settings))
+
+
+def load(path: PathLike, *, device: str = "auto", trees: str = "auto") -> Parser:
+    """Open a saved parser, whatever the device that trained it."""
+    return Parser(*unpack(path, device, trees))
+
+
+def pack(
+    tagger: Tagger, model: Model, settings: dict[str, Any]
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    structure, tensors = model.state(0)
+    header = {"model": model.name, "structure": structure, "tagger": tagger.state()}
+    return header | {"settings": settings}, tensors
+
+
+def unpack(path: PathLike, device: str, backend: str) -> tuple[Tagger, Model, dict[str, Any]]:
+    target = choose_device(str(device), backend)
+    header, tensors = storage.read(path)
+    try:
+        tagger = Tagger.from_state(header["tagger"])
+        kind = trainer_class(header["model"]).model_class
+        model = kind.from_state((header["structure"], tensors), tagger.tagset, backend)
+        settings = header["settings"]
+    except (LookupError, TypeError, ValueError, RuntimeError) as error:
+        raise storage.damaged(path) from error
+    return tagger, model.to(target), settings
+
+
+def predict(model: Model, corpus: Corpus, tagged: Tagged) -> Ints:
+    """Each run's heads for all words, punctuation too, as `[runs, words]`."""
+    return np.stack(
+        [attach(heads, corpus, tagged.punctuation) for heads in model.parse(tagged.text)]
+    )
+
+
+def warn_of_unseen(unseen: int, words: int) -> None:
+    if unseen:
+        log.warning(
+            f"Warning: {100 * unseen / words:.1f}% of the words ({unseen:,} of {words:,}) have "
+            "a tag that was not seen in training"
+        )

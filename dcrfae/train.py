@@ -1,0 +1,28 @@
+"""python -m dcrfae.train: learn a parser, and print its accuracy."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from hydra.core.hydra_config import HydraConfig
+
+from dcrfae import command, config
+from dcrfae.corpus.splits import SPLITS
+from dcrfae.scoring.accuracy import table
+
+
+def train(settings: config.Train) -> None:
+    from dcrfae.training.run import run  # not before now, so that a mistake is reported at once
+
+    folder = Path(HydraConfig.get().runtime.output_dir)
+    try:
+        metrics = run(settings, folder)
+    finally:
+        with suppress(OSError):
+            folder.rmdir()  # Hydra made it; it is empty if the run was refused
+    if scored := {split: metrics[split] for split in SPLITS if split in metrics}:
+        print(table(scored))
+    print(f"Model, metrics and curves are in {folder}", flush=True)
+
+
+if __name__ == "__main__":
+    command.run("config", config.Train, train)

@@ -1,0 +1,1 @@
+"""The epoch loop and what it records. It knows no particular model."""

@@ -1,0 +1,74 @@
+"""From a corpus and settings to a trainer, and `dcrfae.fit`."""
+
+import logging
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from dcrfae import config
+from dcrfae.corpus.sentences import Corpus
+from dcrfae.errors import InputError
+from dcrfae.models import trainer_class
+from dcrfae.models.base import Trainer
+from dcrfae.parser import Parser
+from dcrfae.tags.tagger import Tagger
+from dcrfae.training.loop import train
+from dcrfae.trees.backends import choose_device
+
+log = logging.getLogger(__name__)
+
+_COMMAND_ONLY = {"lang", "out", "overwrite", "format", "encoding"} | {
+    f"data.{key}" for key in ("train", "dev", "test", "treebank", "url")
+}
+
+
+def fit(corpus: Corpus, **settings: Any) -> Parser:
+    """Train on what `dcrfae.read` gave, with the keys of `python -m dcrfae.train`.
+
+    A section's keys go in a dict: `fit(corpus, variant="fl", prior={"name": "ud", "weight": 2})`.
+    """
+    if not isinstance(corpus, Corpus):
+        raise InputError("fit takes a corpus; make one with dcrfae.read(path)")
+    for key, _ in config.flatten(settings):
+        if key in _COMMAND_ONLY:
+            raise InputError(f"{key} is a key of the command only: fit reads and writes no files")
+    fitting = prepare(corpus, config.compose(**settings))
+    for _ in train(fitting.trainer, fitting.settings.epochs):
+        pass
+    return fitting.parser()
+
+
+@dataclass(frozen=True)
+class Fitting:
+    settings: config.Train
+    tagger: Tagger
+    trainer: Trainer
+
+    def parser(self) -> Parser:
+        values = asdict(self.settings)
+        record = {field.name: values[field.name] for field in fields(config.Learning)}
+        record["data"] = {"max_length": self.settings.data.max_length}
+        return Parser(self.tagger, self.trainer.model, record)
+
+
+def prepare(corpus: Corpus, settings: config.Train) -> Fitting:
+    """Tag the corpus and keep its short sentences. From here on there are no heads to read."""
+    device = choose_device(settings.device, settings.trees.name)
+    if not len(corpus):
+        raise InputError("the training set is empty: it has no sentences")
+    tagger = Tagger.fit(corpus, settings.tags)
+    text, most = tagger.tag(corpus).text, settings.data.max_length
+    text = text.select(np.flatnonzero((text.lengths >= 1) & (text.lengths <= most)))
+    if not len(text):
+        raise InputError(
+            f"the training set is empty: {corpus.sources[0]} has no sentences of 1 to "
+            f"data.max_length={most} words, not counting punctuation"
+        )
+    log.info(
+        f"Read {len(corpus):,} training sentences and kept {len(text):,} of at most {most} words: "
+        f"{len(text.classes):,} words with {len(np.unique(text.classes))} tags, on {device}"
+    )
+    kind = trainer_class(settings.model.name)
+    trainer = kind(settings, tagger.tagset, text, [settings.seed], device, settings.trees.name)
+    return Fitting(settings, tagger, trainer)

@@ -1,0 +1,53 @@
+"""The epoch loop."""
+
+import logging
+from collections.abc import Callable, Iterator
+from time import perf_counter
+
+from tqdm.auto import tqdm
+
+from dcrfae.models.base import Figures, Posteriors, Trainer
+from dcrfae.models.harmonic import harmonic_counts
+
+log = logging.getLogger(__name__)
+
+
+def train(
+    trainer: Trainer,
+    epochs: int,
+    start: Posteriors = harmonic_counts,
+    assess: Callable[[], Figures] = dict,
+) -> Iterator[tuple[int, Figures]]:
+    """Train one stage, yielding each epoch's number and figures; the start is epoch 0.
+
+    To go on from an earlier stage, give its model's `posteriors` as `start`. `assess` gives further
+    figures, which take no part in training or in its time.
+    """
+    model, heads = trainer.model, None
+    with tqdm(total=epochs, desc="training", unit="epoch", disable=None) as bar:
+        for epoch in range(epochs + 1):
+            began, figures = perf_counter(), {}
+            if epoch:
+                figures = {f"train/{k}": v for k, v in trainer.train_epoch(epoch).items()}
+            else:
+                trainer.start(start)
+            figures["time/seconds"] = [perf_counter() - began] * model.runs
+            earlier, heads = heads, model.parse(trainer.text)
+            if earlier is not None:
+                figures["train/arcs_changed"] = (heads != earlier).mean(1).tolist()
+            figures |= assess()
+            _show(bar, epoch, epochs, figures)
+            yield epoch, figures
+    if heads is not None:
+        trainer.review(heads)
+
+
+def _show(bar: tqdm, epoch: int, epochs: int, figures: Figures) -> None:
+    """A bar on a terminal, and a line an epoch in a log."""
+    names = {"train/objective": "objective", "dev/accuracy": "dev accuracy"}
+    shown = ", ".join(f"{name} {figures[k][0]:.2f}" for k, name in names.items() if k in figures)
+    if not bar.disable:
+        bar.set_postfix_str(shown, refresh=False)
+        bar.update(epoch - bar.n)
+    elif shown:
+        log.info("epoch %d/%d: %s", epoch, epochs, shown)
