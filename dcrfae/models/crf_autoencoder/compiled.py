@@ -53,34 +53,50 @@ def _fill_bags(
     columns: Array,
     result: Array,
 ) -> None:
-    start, end, adjacent = classes, classes + 1, classes + 2
-    templates, arc = len(digits), 0
+    templates, size = len(digits), tags.shape[1]
+    as_left = np.empty((2, size, templates), np.int64)
+    as_right = np.empty((2, size, templates), np.int64)
+    keys = np.empty(size * size * templates, np.int64)
+    entries = result.reshape(-1)
     for b in range(len(lengths)):
-        n, row, first_arc = lengths[b], tags[b], arc
+        n, count = lengths[b], 0
+        _fill_ends(classes, tags[b], n, digits, as_left, as_right)
         for head in range(n + 1):
             for child in range(1, n + 1):
-                if head == child:
-                    continue
-                left, right = min(head, child), max(head, child)
-                shape = 2 * bins[min(right - left, len(bins) - 1)] + (head > child)
-                values = (  # in the order of PLACES
-                    row[left],
-                    row[right],
-                    row[left - 1] if left else start,
-                    row[left + 1] if right - left > 1 else adjacent,
-                    row[right - 1] if right - left > 1 else adjacent,
-                    row[right + 1] if right < n else end,
-                )
-                for template in range(templates):
-                    key = shape * templates + template
-                    for place in range(6):
-                        key += digits[template, place] * values[place]
-                    key *= GOLDEN
-                    result[arc, template] = _high_bits((key ^ (key >> 32)) * GOLDEN, bits)
-                arc += 1
-        entries = result[first_arc:arc].reshape(-1)  # apart, so that the cache misses overlap
-        for entry in range(len(entries)):
-            entries[entry] = columns[entries[entry]] + firsts[b]
+                if head != child:
+                    left, right = min(head, child), max(head, child)
+                    shape = 2 * bins[min(right - left, len(bins) - 1)] + (head > child)
+                    near = int(right - left == 1)
+                    ours, theirs, into = as_left[near, left], as_right[near, right], keys[count:]
+                    for t in range(templates):
+                        into[t] = ours[t] + theirs[t] + shape * templates
+                    count += templates
+        for k in range(count):  # a loop of its own, so that it is vectorised
+            mixed = keys[k] * GOLDEN
+            keys[k] = _high_bits((mixed ^ (mixed >> 32)) * GOLDEN, bits)
+        first = firsts[b]
+        for k in range(count):
+            entries[k] = columns[np.uint64(keys[k])] + first
+        entries = entries[count:]
+
+
+@njit(cache=True, inline="always")
+def _fill_ends(
+    classes: int, tags: Array, n: int, digits: Array, as_left: Array, as_right: Array
+) -> None:
+    """What each position adds to a key as an end of the arc: `[ends adjacent, position, t]`."""
+    start, end, adjacent = classes, classes + 1, classes + 2
+    for position in range(n + 1):
+        before = tags[position - 1] if position else start
+        after = tags[position + 1] if position < n else end
+        for t in range(len(digits)):
+            digit = digits[t]  # in the order of PLACES
+            left = t + digit[0] * tags[position] + digit[2] * before
+            right = digit[1] * tags[position] + digit[5] * after
+            as_left[0, position, t] = left + digit[3] * after
+            as_left[1, position, t] = left + digit[3] * adjacent
+            as_right[0, position, t] = right + digit[4] * before
+            as_right[1, position, t] = right + digit[4] * adjacent
 
 
 @njit(cache=True, nogil=True)
