@@ -42,8 +42,6 @@ out: runs/${now:%Y-%m-%d_%H-%M-%S_%f}
 overwrite: false
 
 hydra:
-  run:
-    dir: ${out}
   sweep:
     dir: ${out}
     subdir: ${hydra.job.num}_${hydra.job.override_dirname}

@@ -6,7 +6,7 @@ defaults:
   - override hydra/job_logging: stderr
   - override hydra/help: parse
 
-model: ???
+_model: ???  # model= on the command line
 input: ???
 output: null
 max_words: 1000

@@ -3,7 +3,8 @@
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
 import hydra
@@ -24,40 +25,43 @@ _NAMES = _FILE_LISTS | {"+lang", "out", "output", "model", "json", "tags.map", "
 
 def run(name: str, schema: type[T], task: Callable[[T], object]) -> None:
     """Call `task` with the settings of conf/<name>.yaml and the command line, once a job."""
+    sweeping = not {"-m", "--multirun", "hydra.mode=MULTIRUN"}.isdisjoint(sys.argv)
     started = False
 
     def job(values: DictConfig) -> object:
         nonlocal started
         started = True
-        return task(config.typed(schema, values))
+        # In a sweep Hydra runs the other jobs first, and says which one failed.
+        with nullcontext() if sweeping else _one_line_errors():
+            return task(config.typed(schema, values))
 
     os.environ["HYDRA_FULL_ERROR"] = "1"  # so that Hydra hands errors on to us
-    sweeping = not {"-m", "--multirun", "hydra.mode=MULTIRUN"}.isdisjoint(sys.argv)
-    sys.argv[1:] = [_for_hydra(argument, sweeping) for argument in sys.argv[1:]]
-    try:
+    sys.argv[1:] = [_for_hydra(argument, name, sweeping) for argument in sys.argv[1:]]
+    with _one_line_errors():
         if any(argument.startswith("+lang=") for argument in sys.argv):
             _offer_local_languages()
-        hydra.main(str(config.CONF), name, version_base="1.3")(job)()
+        try:
+            hydra.main(str(config.CONF), name, version_base="1.3")(job)()
+        except Exception as error:
+            if started:
+                raise
+            raise InputError(_explain(error, name)) from error
+
+
+@contextmanager
+def _one_line_errors() -> Iterator[None]:
+    try:
+        yield
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:  # as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
-    except InputError as error:
+    except (InputError, OSError) as error:
         sys.exit(f"error: {error}")
-    except OSError as error:
-        if isinstance(error, MissingConfigException):
-            sys.exit(f"error: {_explain(error, name)}")
-        sys.exit(
-            f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}"
-        )
-    except Exception as error:
-        if started:
-            raise
-        sys.exit(f"error: {_explain(error, name)}")
 
 
-def _for_hydra(argument: str, sweeping: bool) -> str:
+def _for_hydra(argument: str, command: str, sweeping: bool) -> str:
     """Accept `lang=` for `+lang=`, and file names that Hydra's grammar takes only in quotes."""
     key, equals, value = argument.partition("=")
     key = "+lang" if key in ("lang", "++lang") else key
@@ -68,10 +72,13 @@ def _for_hydra(argument: str, sweeping: bool) -> str:
             value = _quoted(value)
         elif not re.match(r"(glob|choice)\(", value):
             value = ",".join(map(_quoted, value.split(",")))
+    if key == "model" and command != "config":
+        key = "_model"  # a file's name, which Hydra would look for in the group conf/model
     return key + equals + value
 
 
 def _quoted(name: str) -> str:
+    name = os.path.expanduser(name)  # noqa: PTH111
     is_plain = re.fullmatch(r"[A-Za-z_/][\w./-]*", name, re.ASCII)
     return name if is_plain else QuotedString(name, Quote.single).with_quotes()
 

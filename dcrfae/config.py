@@ -188,7 +188,8 @@ def typed(schema: type[T], values: Mapping[str, Any] | DictConfig) -> T:
     """Check `values` against a dataclass above, and make one."""
     try:
         if isinstance(values, DictConfig):
-            values = cast(dict[str, Any], OmegaConf.to_container(values, resolve=True))
+            resolved = cast(dict[str, Any], OmegaConf.to_container(values, resolve=True))
+            values = {key.lstrip("_"): value for key, value in resolved.items()}
         return cast(T, OmegaConf.to_object(OmegaConf.merge(OmegaConf.structured(schema), values)))
     except MissingMandatoryValue as error:
         raise InputError(f"{error.full_key}= is required; see --help") from error
@@ -224,9 +225,14 @@ def compose(**settings: Any) -> Train:
     return typed(Train, config)
 
 
+def keys(command: str) -> list[str]:
+    """The keys of conf/<command>.yaml, dotted."""
+    names = dict(flatten(_container(_compose(command, {}))))
+    return [name.lstrip("_").removesuffix(".name") for name in names]
+
+
 def unknown_key(key: str, command: str = "config") -> InputError:
-    keys = [name.removesuffix(".name") for name, _ in flatten(_container(_compose(command, {})))]
-    return unknown("key", key, keys)
+    return unknown("key", key, keys(command))
 
 
 def flatten(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

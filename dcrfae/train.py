@@ -1,6 +1,5 @@
 """python -m dcrfae.train: learn a parser, and print its accuracy."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from hydra.core.hydra_config import HydraConfig
@@ -13,12 +12,9 @@ from dcrfae.scoring.accuracy import table
 def train(settings: config.Train) -> None:
     from dcrfae.training.run import run  # not before now, so that a mistake is reported at once
 
-    folder = Path(HydraConfig.get().runtime.output_dir)
-    try:
-        metrics = run(settings, folder)
-    finally:
-        with suppress(OSError):
-            folder.rmdir()  # Hydra made it; it is empty if the run was refused
+    job = Path(HydraConfig.get().runtime.output_dir)  # Hydra makes folders only in a sweep
+    folder = Path(settings.out) if job == Path.cwd() else job
+    metrics = run(settings, folder)
     if scored := {split: metrics[split] for split in SPLITS if split in metrics}:
         print(table(scored))
     print(f"Model, metrics and curves are in {folder}", flush=True)

@@ -22,9 +22,9 @@ class Category(NamedTuple):
 
 _NOUNS = "boat harbour gull rope lantern sailor island net"
 _PLURALS = " ".join(f"{noun}s" for noun in _NOUNS.split())
-_SUBJECT = (1.0, "noun noun plural name pronoun")
+_SUBJECT = (0.7, "noun noun plural name pronoun")
 _AFTER_VERB = ((0.6, "noun noun plural name"), (0.3, "place"), (0.25, "adverb"))
-_BEFORE_NOUN = ((0.9, "determiner"), (0.35, "adjective"))
+_BEFORE_NOUN = ((0.7, "determiner"), (0.35, "adjective"))
 
 GRAMMAR = {
     "past": Category(

@@ -14,7 +14,3 @@ template: |
     max_words  a longer sentence is refused, since time grows with the cube of the length
     device     auto, cpu, cuda or cuda:N
     trees      back end of tree inference: auto, numba or torch_struct
-
-  Current values:
-
-  $CONFIG

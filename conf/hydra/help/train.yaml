@@ -10,7 +10,7 @@ template: |
     python -m dcrfae.train -m +lang=basque mu=0,0.1,1        a sweep
 
   Data
-    +lang            a folder of $DCRFAE_DATA; without that, one of basque, czech, danish, dutch,
+    +lang            a folder of DCRFAE_DATA; without that, one of basque, czech, danish, dutch,
                      english, portuguese, slovene and swedish, downloaded once
     data.treebank    any other Universal Dependencies download, such as UD_Welsh-CCG
     data.train       your own file, glob or [list]; so too data.dev and data.test

@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+import torch
+
+from dcrfae.models import randomness
+from dcrfae.models.batch import Batch
+from dcrfae.models.crf_autoencoder import compiled
+from dcrfae.models.crf_autoencoder.corruption import Noise
+from dcrfae.tags.text import TagSet
+from tests.support import CPU, started, text_of, whole
+
+NAMES = ["<root>", "<unknown>", "DT", "NN", "NNP", "NNS", "NNPS", "VB"]
+TAGSET = TagSet(NAMES, NAMES, [None, None, None, "noun", "noun", "noun", "noun", "verb"])
+TEXT = text_of(*[[2, 3, 7, 4, 5], [3, 7]] * 2000)  # with no NNPS
+
+
+def corrupt(rates, *labels, batch=None):
+    noise = Noise(rates, TAGSET, TEXT)
+    return noise(batch or whole(TEXT), 7, noise.streams([0], *labels))
+
+
+def test_scramble_is_splitmix64():
+    published = [0xE220A8397B1DCDAF, 0x6E789E6AA1B965F4, 0x06C45D188009454F]  # from the seed 0
+    assert [v % 2**64 for v in randomness.scramble(torch.arange(1, 4)).tolist()] == published
+
+
+@pytest.mark.parametrize("p", [0.05, 0.3, 0.9])
+def test_features_drop_independently_with_probability_p(p):
+    tags, mask = corrupt({"feature": p})
+    assert torch.equal(tags, whole(TEXT).tags)
+    assert set(mask.unique().tolist()) == {0, 1}
+    torch.testing.assert_close(mask.mean(0), torch.full([7], 1 - p), atol=0.01, rtol=0)
+    neighbours = torch.cat([mask[:-29], mask[1:-28], mask[29:]], dim=1)  # arcs and sentences
+    assert (neighbours.T.corrcoef() - torch.eye(21)).abs().max() < 0.02
+
+
+@pytest.mark.parametrize("templates", [1, 7, 9])
+def test_compiled_mask_equals_the_tensor_operations(templates):
+    batch, keys = whole(TEXT, count=9), randomness.scramble(torch.arange(9))
+    draws = randomness.draws(keys[batch.arcs.row], batch.arcs.rank, templates)
+    assert torch.equal(compiled.mask(batch, templates, keys, -999), (draws >= -999).float())
+
+
+def test_a_word_becomes_another_tag_of_its_group():
+    clean, (tags, mask) = whole(TEXT).tags, corrupt({"word": 0.3})
+    assert mask is None
+    is_noun = (clean >= 3) & (clean <= 5)
+    assert torch.equal(tags[~is_noun], clean[~is_noun])
+    shares = tags[clean == 3].bincount(minlength=8) / (clean == 3).sum()
+    expected = torch.tensor([0, 0, 0, 0.7, 0.15, 0.15, 0, 0])
+    torch.testing.assert_close(shares, expected, atol=0.02, rtol=0)
+    assert shares[6] == 0, "a tag that training lacks is never swapped in"
+
+
+def test_noise_is_fresh_at_each_visit_and_ignores_the_batch():
+    rates = {"word": 0.5, "feature": 0.5}
+    tags, mask = corrupt(rates, 1, 0)
+    for labels in ((1, 1), (2, 0)):
+        other_tags, other_mask = corrupt(rates, *labels)
+        assert not torch.equal(tags, other_tags) and not torch.equal(mask, other_mask)
+    alone_tags, alone_mask = corrupt(rates, 1, 0, batch=Batch.of(TEXT, np.array([[1]]), CPU))
+    assert torch.equal(alone_tags[0], tags[1, :3]) and torch.equal(alone_mask, mask[25:29])
+
+
+def test_warns_when_there_is_nothing_to_swap(caplog):
+    assert not Noise({"word": 0.3}, TAGSET, text_of([2, 3, 7]))
+    assert "nothing to swap" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("settings", "clean_heads", "clean_children"),
+    [
+        ({"variant": "wl", "model.decoder_head": "clean"}, True, True),
+        ({"variant": "wl", "model.decoder_head": "corrupted"}, False, True),
+        ({"variant": "da", "model.decoder_head": "clean"}, False, False),
+    ],
+)
+def test_what_the_decoder_sees(small, settings, clean_heads, clean_children):
+    trainer = started(small, **settings)
+    batch = whole(trainer.text)
+    visit = trainer.visit(batch, trainer.noise.streams([0], 1, 0))
+    assert torch.equal(visit.heads, batch.tags) == clean_heads
+    assert torch.equal(visit.children, batch.tags) == clean_children
+
+
+def test_swapped_tags_get_weights_of_their_own(small):
+    trainer = started(small, variant="wl", tags="xpos")
+    clean = trainer.model.encoder.weight.numel()
+    trainer.train_epoch(1)
+    batch = whole(trainer.text)
+    tags, _ = trainer.noise(batch, 7, trainer.noise.streams([0], 1, 1))
+    assert trainer.model.encoder.weight.numel() > clean
+    assert trainer.model.bags(batch, tags).min() > 0

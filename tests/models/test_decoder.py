@@ -1,0 +1,45 @@
+import math
+
+import pytest
+import torch
+
+from dcrfae.models.crf_autoencoder.decoder import DENSE_CLASSES, Decoder, pairs_of
+from dcrfae.models.harmonic import harmonic_counts
+from tests.support import started, text_of, whole
+
+A, B, C = 2, 3, 4
+
+
+@pytest.mark.parametrize("classes", [6, DENSE_CLASSES + 1, 30_000])
+def test_theta_is_smoothed_normalised_counts(classes):
+    batch = whole(text_of([A, B, B], [A, C]))
+    decoder = Decoder(classes, 1, 0.5, [pairs_of(batch.tags, batch.tags, classes)])
+    counts = torch.zeros_like(decoder.counts)
+    tree = batch.one_hot(torch.tensor([[0, 0, 1, 1], [0, 0, 1, 0]]))
+    decoder.count(counts, batch.tags, batch.tags, batch.runs, tree)
+    decoder.update(counts)
+
+    tags = torch.tensor([[0, A, B, C, 5]])
+    log_theta, floor = decoder(tags, tags, torch.tensor([0]))[0], 0.5 * (classes - 2)
+    assert log_theta[1, 2] == pytest.approx(math.log(2.5 / (3 + floor)))
+    assert log_theta[0, 1] == pytest.approx(math.log(2.5 / (2 + floor)))
+    assert log_theta[2, 3] == pytest.approx(math.log(0.5 / floor))  # B and C never met
+    assert not log_theta[:, 4].any(), "a class that was never generated favours no head"
+    assert classes <= DENSE_CLASSES or len(decoder.pairs) < 20
+
+
+def test_harmonic_counts():
+    counts = harmonic_counts(whole(text_of([A, B, C], [A])))
+    third = 1 / 3
+    raw = torch.tensor([[0, third, third, third], [0, 0, 1, 0.5], [0, 1, 0, 1], [0, 0.5, 1, 0]])
+    torch.testing.assert_close(counts[0], raw * 3 / raw.sum())
+    assert counts[1, 0, 1] == counts[1].sum() == 1
+
+
+@pytest.mark.parametrize("start", ["counts", "uniform_root"])
+def test_start_gives_distributions(small, start):
+    decoder = started(small, model={"start": start}).model.decoder
+    tags = torch.arange(decoder.classes)[None]
+    theta = decoder(tags, tags, torch.tensor([0]))[0, :, 2:].exp()
+    torch.testing.assert_close(theta.sum(1), torch.ones(decoder.classes))
+    assert (theta[0].std() < 1e-6) == (start == "uniform_root")

@@ -1,0 +1,94 @@
+"""The trainer on a device other than the CPU."""
+
+import json
+
+import pytest
+import torch
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves
+
+import dcrfae
+from dcrfae.corpus import synthetic
+from dcrfae.models.batch import Batch
+from dcrfae.models.crf_autoencoder.optimizer import ProximalAdagrad
+from dcrfae.models.harmonic import harmonic_counts
+from tests.support import started, succeeds, whole
+
+SETTINGS = [
+    {"variant": "fl", "prior": {"name": "ud", "at_parse": True}},
+    {"variant": "wl_fl", "regularizer": "penalty", "tags": "fine"},
+    {"variant": "da", "em": "soft", "model": {"start": "uniform_root"}},
+]
+
+
+class OneDevice(TorchDispatchMode):
+    """Meta tensors accept some mixtures that CUDA refuses; this refuses them all.
+
+    As on CUDA, scalars, copies and indices may come from the host.
+    """
+
+    def __torch_dispatch__(self, function, types, args=(), kwargs=None):
+        name = function.overloadpacket.__name__
+        checked = (args[:1], args[2:]) if name.startswith(("index_put", "_index_put")) else args
+        if name not in ("copy_", "index"):
+            tensors = [t for t in tree_leaves((checked, kwargs)) if torch.is_tensor(t) and t.dim()]
+            assert len({t.device for t in tensors}) <= 1, f"{function} mixes devices"
+        elif name == "index":
+            assert args[0].is_meta or not any(i.is_meta for i in args[1] if i is not None)
+        return function(*args, **(kwargs or {}))
+
+
+def test_the_check_catches_a_mixture():
+    on_meta = torch.zeros(2, dtype=torch.int64, device="meta")
+    with OneDevice(), pytest.raises(AssertionError, match="mixes devices"):
+        torch.zeros(2).index_select(0, on_meta)
+
+
+@pytest.mark.parametrize("settings", SETTINGS, ids=str)
+def test_a_step_stays_on_its_device_and_never_reads_from_it(small, settings):
+    """Meta tensors hold no data, so a synchronisation fails too."""
+    trainer = started(small, data={"max_length": 3}, **settings)
+    model, meta = trainer.model.to("meta"), torch.device("meta")
+    trainer.noise.to(meta)
+    trainer.text = trainer.text.select(whole(trainer.text, count=3).chosen[0])
+    streams = trainer.noise.streams([0], 1, 0)
+    with OneDevice():
+        batch = Batch.of(trainer.text, whole(trainer.text).chosen, meta)
+        trainer.start(harmonic_counts)
+        totals = trainer.encoder_step(batch, streams, ProximalAdagrad(model.encoder.weight, 0.1, 1))
+        trainer.decoder_pass(streams)
+        results = totals, model.scores(batch), model.viterbi_loss(batch), model.decoder.log_counts
+    assert all(result.is_meta for result in results)
+
+
+@pytest.mark.cuda
+@pytest.mark.parametrize("settings", SETTINGS, ids=str)
+def test_cuda_has_the_features_noise_and_scores_of_the_cpu(small, settings):
+    visits = []
+    for device in ("cpu", "cuda"):
+        trainer = started(small, device=device, **settings)
+        batch = Batch.of(trainer.text, whole(trainer.text).chosen, trainer.model.device)
+        visits.append(trainer.visit(batch, trainer.noise.streams([0], 1, 0)))
+    on_cpu, on_cuda = visits
+    assert on_cuda.tree.is_cuda
+    assert torch.equal(on_cpu.children, on_cuda.children.cpu())
+    torch.testing.assert_close(on_cpu.noisy, on_cuda.noisy.cpu(), atol=1e-4, rtol=0)
+    torch.testing.assert_close(on_cpu.log_theta, on_cuda.log_theta.cpu(), atol=1e-4, rtol=0)
+
+
+@pytest.mark.cuda
+@pytest.mark.parametrize("settings", SETTINGS, ids=str)
+def test_a_model_trained_on_cuda_parses_alike_on_the_cpu(small, settings, tmp_path):
+    parser = dcrfae.fit(small, device="cuda", epochs=2, **settings)
+    parser.save(tmp_path / "model")
+    on_cpu, dev = dcrfae.load(tmp_path / "model", device="cpu"), synthetic.splits()["dev"]
+    pairs = zip(parser.parse_corpus(dev), on_cpu.parse_corpus(dev), strict=True)
+    assert sum(ours == theirs for ours, theirs in pairs) > 0.95 * len(dev)  # ties may differ
+
+
+@pytest.mark.cuda
+def test_the_command_trains_on_cuda_by_default(tmp_path):
+    done = succeeds("train", "epochs=2", "prior=ud", "out=run", cwd=tmp_path)
+    assert "on cuda" in done.stderr
+    assert json.loads((tmp_path / "run/metrics.json").read_text())["dev"]["all"] > 70
+    succeeds("parse", "model=run/model", "input=-", "format=pos", stdin="a/DET", cwd=tmp_path)

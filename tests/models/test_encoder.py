@@ -1,0 +1,97 @@
+from bisect import bisect_left
+from random import Random
+
+import pytest
+import torch
+
+from dcrfae import config
+from dcrfae.models.crf_autoencoder import compiled
+from dcrfae.models.crf_autoencoder.encoder import Encoder, hash_bits_for
+from dcrfae.models.crf_autoencoder.features import Features
+from tests.support import text_of, whole
+
+DEFAULTS = config.compose().model
+CLASSES = 6
+
+
+@pytest.fixture
+def features():
+    return Features(DEFAULTS.templates, DEFAULTS.distance_bins, CLASSES)
+
+
+@pytest.fixture
+def text():
+    random = Random(0)
+    return text_of(*([random.randrange(2, CLASSES) for _ in range(n)] for n in (1, 14, 2, 5, 13)))
+
+
+def written_out(tags, head, child):
+    """The seven features of the authors' parser."""
+    tags = ["root", *tags, "end", "start"]
+    left, right = sorted((head, child))
+    inner = (tags[left + 1], tags[right - 1]) if right - left > 1 else ("adjacent", "adjacent")
+    pair = tags[left], tags[right]
+    contexts = tags[left - 1], *inner, tags[right + 1]
+    shape = head < child, bisect_left([1, 2, 3, 4, 5, 10], right - left)
+    parts = [pair[:1], pair[1:], pair, *((*pair, context) for context in contexts)]
+    return [(template, part, shape) for template, part in enumerate(parts)]
+
+
+def test_keys_name_the_features_one_to_one(features, text):
+    batch = whole(text)
+    expected = [
+        feature
+        for span in text.spans()
+        for tags in [text.classes[span].tolist()]
+        for head in range(len(tags) + 1)
+        for child in range(1, len(tags) + 1)
+        if head != child
+        for feature in written_out(tags, head, child)
+    ]
+    keys = features(batch, batch.tags).view(-1).tolist()
+    assert len(set(zip(keys, expected, strict=True))) == len(set(keys)) == len(set(expected))
+
+
+@pytest.mark.parametrize("templates", [DEFAULTS.templates, [[], ["after_right", "before_left"]]])
+def test_compiled_bags_equal_the_tensor_operations(templates, text):
+    features, encoder = Features(templates, [1, 3], CLASSES), Encoder(12, runs=2)
+    batch = whole(text, runs=2)
+    keys = features(batch, batch.tags)
+    encoder.reserve(keys[::2])
+    expected = encoder.bags(keys, batch.runs[batch.arcs.row])
+    assert torch.equal(compiled.bags(features, encoder, batch, batch.tags), expected)
+
+
+def test_hash_is_fixed_for_good():
+    def signed(value):
+        return (value + 2**63) % 2**64 - 2**63
+
+    keys = [0, 1, 123456789, 2**62 + 5]
+    mixed = [signed(key * 0x9E3779B97F4A7C15) for key in keys]
+    expected = [((m ^ (m >> 32)) * 0x9E3779B97F4A7C15 % 2**64) >> 42 for m in mixed]
+    assert Encoder(22, 1).slots(torch.tensor(keys)).tolist() == expected
+
+
+def test_mask_drops_entries_without_rescaling_and_unknown_features_score_nothing():
+    encoder = Encoder(20, runs=1)
+    encoder.assign(0, torch.tensor([10, 20, 30]), torch.tensor([1.0, 2.0, 4.0]))
+    bags = encoder.bags(torch.tensor([[10, 20, 30], [30, 99, 10]]), torch.zeros(2).long())
+    assert encoder(bags).tolist() == [7, 5]
+    assert encoder(bags, torch.tensor([[1.0, 0, 1], [0, 1, 1]])).tolist() == [5, 1]
+
+
+def test_colliding_features_share_a_weight_and_are_counted():
+    keys = torch.arange(40)
+    encoder = Encoder(6, runs=1)
+    encoder.reserve(keys)
+    slots = encoder.slots(keys).tolist()
+    assert encoder.weight.shape == (1, len(set(slots)) + 1)
+    assert encoder.collision_rate(keys) == sum(slots.count(slot) > 1 for slot in slots) / 40 > 0
+
+
+@pytest.mark.parametrize("count", [5_000, 27_000, 200_000])
+def test_default_table_has_few_collisions_and_stores_only_used_slots(count):
+    encoder, keys = Encoder(hash_bits_for(count), runs=1), torch.arange(count) * 7
+    encoder.reserve(keys)
+    assert encoder.collision_rate(keys) < 0.01
+    assert encoder.weight.numel() <= count + 1

@@ -1,0 +1,67 @@
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hydra import compose, initialize_config_dir
+
+from dcrfae import InputError, config
+
+GROUPS = ("variant", "em", "prior", "tags", "trees", "model")
+
+
+@pytest.mark.parametrize(
+    ("group", "option"), [(group, option) for group in GROUPS for option in config.options(group)]
+)
+def test_compose_agrees_with_hydra(group, option):
+    with initialize_config_dir(str(config.CONF), version_base="1.3"):
+        values = compose("config", [f"{group}={option}", "p=0.2", "prior.weight=3"])
+    ours = config.compose(**{group: option, "p": 0.2, "prior.weight": 3})
+    assert replace(config.typed(config.Train, values), out="") == ours
+
+
+def test_defaults():
+    s = config.compose()
+    assert (s.variant.name, s.prior.name, s.tags.name, s.em) == ("fl", "none", "upos", "hard")
+    assert (s.lr, s.l1, s.p, s.mu, s.epochs, s.regularizer) == (0.1, 2.5, 0.3, 0.3, 20, "paper")
+
+
+@pytest.mark.parametrize("settings", [{"variant": "da"}, {"em": "soft"}])
+def test_da_and_soft_em_have_no_mu(settings):
+    assert config.compose(**settings).mu == config.compose(**settings, mu=0).mu == 0
+    with pytest.raises(InputError, match=r"mu=0\.3: it must be 0 with"):
+        config.compose(**settings, mu=0.3)
+
+
+def test_takes_numpy_scalars():
+    settings = config.compose(mu=np.float64(0.5), seed=np.int64(3))
+    assert (settings.mu, settings.seed) == (0.5, 3)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"variant": "FL"}, "unknown variant 'FL'; did you mean 'fl'"),
+        ({"variant": "zzz"}, "choose from crfae, da, fl, wl, wl_fl"),
+        ({"epoch": 3}, "unknown key 'epoch'; did you mean 'epochs'"),
+        ({"prior": {"wieght": 3}}, "did you mean 'prior.weight'"),
+        ({"regularizer": "papre"}, "did you mean 'paper'"),
+        ({"p": 1}, r"p=1.0: it must be in \[0, 1\)"),
+        ({"p": float("nan")}, "p=nan"),
+        ({"p_word": -0.1}, "p_word=-0.1"),
+        ({"mu": -1}, "mu=-1.0: it must be 0 or more"),
+        ({"epochs": 2.5}, "epochs: .*2.5"),
+        ({"lr": "fast"}, "lr: .*fast"),
+        ({"model.batch_size": 0}, "model.batch_size=0"),
+    ],
+)
+def test_refusals(settings, cause):
+    with pytest.raises(InputError, match=cause):
+        config.compose(**settings)
+
+
+def test_every_key_is_documented():
+    manual = (Path(__file__).parents[1] / "docs/configuration.md").read_text(encoding="utf-8")
+    for command in ("config", "parse", "evaluate"):
+        for key in config.keys(command):
+            assert f"`{key}`" in manual or key.startswith("variant."), key
