@@ -40,6 +40,7 @@ data:
 
 out: runs/${now:%Y-%m-%d_%H-%M-%S_%f}
 overwrite: false
+resume: false
 
 hydra:
   sweep:
@@ -49,4 +50,5 @@ hydra:
     config:
       override_dirname:
         exclude_keys:
-          [out, overwrite, data.train, data.dev, data.test, data.url, tags.map, model.templates]
+          [out, overwrite, resume, data.train, data.dev, data.test, data.url, tags.map,
+           model.templates]

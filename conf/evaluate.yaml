@@ -7,6 +7,7 @@ defaults:
 
 gold: ???
 system: ???
+baseline: null
 system_encoding: utf-8
 punctuation: false
 json: null

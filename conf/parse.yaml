@@ -1,6 +1,7 @@
 # Settings of `python -m dcrfae.parse`.
 defaults:
   - command
+  - parsing
   - _self_
   - trees: auto
   - override hydra/job_logging: stderr
@@ -9,5 +10,5 @@ defaults:
 _model: ???  # model= on the command line
 input: ???
 output: null
-max_words: 1000
+confidence: false
 device: auto

@@ -19,7 +19,7 @@ from dcrfae.errors import InputError, unknown
 
 T = TypeVar("T")
 
-_FILE_LISTS = {"data.train", "data.dev", "data.test", "input", "gold", "system"}
+_FILE_LISTS = {"data.train", "data.dev", "data.test", "input", "gold", "system", "baseline"}
 _NAMES = _FILE_LISTS | {"+lang", "out", "output", "model", "json", "tags.map", "data.url"}
 
 

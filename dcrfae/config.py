@@ -162,6 +162,7 @@ class Train(Learning, Reading):
     device: str
     out: str
     overwrite: bool
+    resume: bool
 
 
 @dataclass
@@ -169,6 +170,7 @@ class Parse(Reading):
     model: str
     input: Any
     output: str | None
+    confidence: bool
     max_words: int
     trees: Trees
     device: str
@@ -178,10 +180,24 @@ class Parse(Reading):
 class Evaluate(Reading):
     gold: Any
     system: Any
+    baseline: Any
     system_encoding: str
     punctuation: bool
     json: str | None
     tags: TagMap
+
+
+@dataclass
+class Show(Reading):
+    model: str | None
+    input: Any
+    gold: Any
+    output: str
+    sentences: int
+    max_words: int
+
+    def __post_init__(self) -> None:
+        _at_least(0, "", self, "sentences")
 
 
 def typed(schema: type[T], values: Mapping[str, Any] | DictConfig) -> T:

@@ -2,7 +2,7 @@
 
 from dcrfae import command, config
 from dcrfae.files import write_json
-from dcrfae.scoring.accuracy import table
+from dcrfae.scoring import tables
 from dcrfae.scoring.evaluation import evaluate_files
 
 
@@ -10,7 +10,7 @@ def evaluate(settings: config.Evaluate) -> None:
     figures = evaluate_files(settings)
     if settings.json:
         write_json(settings.json, figures)
-    print(table({"directed": figures}))
+    print(tables.evaluation(figures))
 
 
 if __name__ == "__main__":

@@ -13,6 +13,8 @@ from dcrfae.errors import InputError
 
 PathLike = str | os.PathLike[str]
 
+DRAFTS = ".*.part"  # the files that a killed writer leaves behind
+
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:

@@ -24,7 +24,7 @@ class Parser:
 
     def __init__(self, tagger: Tagger, model: Model, settings: dict[str, Any]) -> None:
         self._tagger, self._model = tagger, model
-        self._settings = settings  # how it was trained: saved for the record, and not read
+        self._settings = settings  # how it was trained; parsing does not read it
 
     def parse(
         self,
@@ -94,6 +94,14 @@ def predict(model: Model, corpus: Corpus, tagged: Tagged) -> Ints:
     return np.stack(
         [attach(heads, corpus, tagged.punctuation) for heads in model.parse(tagged.text)]
     )
+
+
+def check_lengths(corpus: Corpus, max_words: int) -> None:
+    for sentence in np.flatnonzero(corpus.lengths > max_words)[:1]:
+        raise InputError(
+            f"{corpus.place(corpus.offsets[sentence])}: a sentence of {corpus.lengths[sentence]} "
+            f"words, more than max_words={max_words}; split it, or raise that limit"
+        )
 
 
 def warn_of_unseen(unseen: int, words: int) -> None:

@@ -3,14 +3,15 @@
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
+from itertools import compress
 
 from tqdm import tqdm
 
 from dcrfae import config, parser
+from dcrfae.corpus.punctuation import attach
 from dcrfae.corpus.reading import stream
 from dcrfae.corpus.sentences import Corpus, Sentence
-from dcrfae.corpus.writing import to_conllu
-from dcrfae.errors import InputError
+from dcrfae.corpus.writing import set_misc, to_conllu
 from dcrfae.files import replacing
 
 _PART = 10_000  # words
@@ -25,31 +26,29 @@ def parse_files(settings: config.Parse) -> None:
         replacing(str(settings.output)) if to_file else nullcontext(sys.stdout.buffer) as output,
         tqdm(unit=" words", unit_scale=True, delay=2, disable=None if to_file else True) as bar,
     ):
-        for part in _parts(sentences, settings.max_words):
+        for part in _parts(sentences):
             corpus = Corpus.of(part)
+            parser.check_lengths(corpus, settings.max_words)
             tagged = tagger.tag(corpus)
-            heads = parser.predict(model, corpus, tagged)[0].tolist()
-            punctuation = tagged.punctuation.tolist()
-            texts, start = [], 0
-            for sentence in part:
-                span = slice(start, start + len(sentence.rows))
-                texts.append(to_conllu(sentence, heads[span], punctuation[span]))
-                start = span.stop
-            output.write("".join(texts).encode())
+            parsed = model.parse(tagged.text)
+            heads = attach(parsed[0], corpus, tagged.punctuation)
+            if settings.confidence:
+                rows = (row for sentence in part for row in sentence.rows)
+                probabilities = model.confidence(tagged.text, parsed)[0].tolist()
+                for row, value in zip(
+                    compress(rows, ~tagged.punctuation), probabilities, strict=True
+                ):
+                    set_misc(row, "Confidence", f"{value:.4f}")
+            output.write(to_conllu(part, heads.tolist(), tagged.punctuation.tolist()).encode())
             words, unseen = words + len(heads), unseen + tagged.unseen
             bar.update(len(heads))
         output.flush()
     parser.warn_of_unseen(unseen, words)
 
 
-def _parts(sentences: Iterable[Sentence], max_words: int) -> Iterator[list[Sentence]]:
+def _parts(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
     part, words = [], 0
     for sentence in sentences:
-        if len(sentence.rows) > max_words:
-            raise InputError(
-                f"{sentence.source}, line {sentence.lines[0]}: a sentence of {len(sentence.rows)} "
-                f"words, more than max_words={max_words}; split it, or raise that limit"
-            )
         part.append(sentence)
         words += len(sentence.rows)
         if words >= _PART:

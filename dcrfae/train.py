@@ -6,17 +6,25 @@ from hydra.core.hydra_config import HydraConfig
 
 from dcrfae import command, config
 from dcrfae.corpus.splits import SPLITS
-from dcrfae.scoring.accuracy import table
+from dcrfae.errors import InputError
+from dcrfae.scoring.tables import table
 
 
 def train(settings: config.Train) -> None:
     from dcrfae.training.run import run  # not before now, so that a mistake is reported at once
 
+    overrides = HydraConfig.get().overrides
+    named = any(
+        o.startswith(("out=", "hydra.run.dir=", "hydra.sweep.dir="))
+        for o in [*overrides.task, *overrides.hydra]
+    )
+    if settings.resume and not named:
+        raise InputError("resume=true needs out=, the folder of the run or sweep")
     job = Path(HydraConfig.get().runtime.output_dir)  # Hydra makes folders only in a sweep
     folder = Path(settings.out) if job == Path.cwd() else job
     metrics = run(settings, folder)
     if scored := {split: metrics[split] for split in SPLITS if split in metrics}:
-        print(table(scored))
+        print(table("accuracy (%)", scored))
     print(f"Model, metrics and curves are in {folder}", flush=True)
 
 

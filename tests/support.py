@@ -12,11 +12,14 @@ from dcrfae import config
 from dcrfae.corpus.sentences import offsets_of
 from dcrfae.models.batch import Batch
 from dcrfae.models.harmonic import harmonic_counts
+from dcrfae.parsing import parse_files
+from dcrfae.scoring.evaluation import evaluate_files
 from dcrfae.tags.text import Text
 from dcrfae.training.fitting import prepare
 
 INPUTS = Path(__file__).parent / "inputs"
 CPU = torch.device("cpu")
+_READING = {"format": None, "encoding": "utf-8"}
 
 
 def command(name, *arguments, cwd, stdin=None, **environment):
@@ -42,6 +45,21 @@ def refusal(name, *arguments, **options):
     assert done.returncode == 1 and not done.stdout and "Traceback" not in done.stderr, done.stderr
     assert done.stderr.splitlines()[-1].startswith("error: ")
     return done.stderr
+
+
+def parse(model, source, output, **settings):
+    """`dcrfae.parse`, in this process."""
+    files = {"model": str(model), "input": str(source), "output": str(output)}
+    options = {"confidence": False, "max_words": 1000, "device": "cpu", "trees": {"name": "auto"}}
+    parse_files(config.typed(config.Parse, files | _READING | options | settings))
+    return output
+
+
+def evaluate(gold, system, **settings):
+    """`dcrfae.evaluate`, in this process."""
+    files = {"gold": str(gold), "system": str(system), "baseline": None, "json": None}
+    options = {"system_encoding": "utf-8", "punctuation": False, "tags": {"map": None}}
+    return evaluate_files(config.typed(config.Evaluate, files | _READING | options | settings))
 
 
 def write_conllu(path, sentences):

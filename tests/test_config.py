@@ -62,6 +62,6 @@ def test_refusals(settings, cause):
 
 def test_every_key_is_documented():
     manual = (Path(__file__).parents[1] / "docs/configuration.md").read_text(encoding="utf-8")
-    for command in ("config", "parse", "evaluate"):
+    for command in ("config", "parse", "evaluate", "show"):
         for key in config.keys(command):
             assert f"`{key}`" in manual or key.startswith("variant."), key

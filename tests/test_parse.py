@@ -1,26 +1,18 @@
 """python -m dcrfae.parse."""
 
+import re
+from functools import partial
+
 import pytest
 
 import dcrfae
-from dcrfae import config
-from dcrfae.parsing import parse_files
-from tests import oracles
+from tests import oracles, support
 from tests.support import INPUTS, refusal, succeeds
 
 
 @pytest.fixture
 def parse(model_file, tmp_path):
-    """Parses a file in this process, and returns the output's path."""
-
-    def run(source, **settings):
-        defaults = {"format": None, "encoding": "utf-8", "max_words": 1000, "device": "cpu"}
-        values = {"model": str(model_file), "input": str(source), "trees": {"name": "auto"}}
-        values |= defaults | {"output": str(tmp_path / "out.conllu")} | settings
-        parse_files(config.typed(config.Parse, values))
-        return tmp_path / values["output"]
-
-    return run
+    return partial(support.parse, model_file, output=tmp_path / "out.conllu")
 
 
 def test_from_standard_input_to_standard_output(model_file, tmp_path):
@@ -88,6 +80,33 @@ def test_the_output_may_be_the_input(parse, tmp_path):
 def test_a_long_sentence_parses_up_to_max_words(parse, tmp_path):
     source = tmp_path / "long.pos"
     source.write_text("ok/ADV\n" + "the/DET gull/NOUN saw/VERB ,/PUNCT it/PRON " * 100)
-    assert oracles.is_tree(map(int, dcrfae.read(parse(source)).heads[1:]))
+    output = parse(source, confidence=True)
+    assert oracles.is_tree(map(int, dcrfae.read(output).heads[1:]))
+    values = [float(v) for v in re.findall("Confidence=(.*)", output.read_text())]
+    assert len(values) == 401 and all(0 <= value <= 1 for value in values)
     with pytest.raises(dcrfae.InputError, match=r"long\.pos, line 2: a sentence of 500 words"):
         parse(source, max_words=499)
+
+
+def test_confidence_is_the_posterior_of_enumeration(parse, model_file, tmp_path):
+    source = tmp_path / "in.conllu"
+    tags = "NOUN", "PUNCT", "NOUN", "ADV", "NOUN"
+    rows = (f"{n}\tw\t_\t{tag}\t_\t_\t_\t_\t_\tA=b|Confidence=9\n" for n, tag in enumerate(tags, 1))
+    source.write_text("".join(rows).replace("|Confidence=9\n3", "\n3"))
+    rows = [line.split("\t") for line in parse(source, confidence=True).read_text().split("\n")[:5]]
+    assert rows.pop(1)[9] == "A=b", "punctuation is attached by rule"
+
+    parser = dcrfae.load(model_file, device="cpu")
+    scores = parser._model.scores(support.whole(parser._tagger.tag(dcrfae.read(source)).text))
+    posteriors = oracles.arc_marginals(scores[0].detach(), 4)
+    for child, row in enumerate(rows, 1):
+        expected = float(posteriors["01345".index(row[6]), child])
+        assert float(row[9].removeprefix("A=b|Confidence=")) == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_file_of_many_parts_gets_one_warning_and_the_trees_of_one(parse, tmp_path, caplog):
+    source = tmp_path / "many.pos"
+    source.write_text("oh/INTJ ,/PUNCT gulls/NOUN left/VERB\n" * 6000)
+    assert len(set(parse(source).read_text().split("\n\n")[:-1])) == 1
+    (warning,) = caplog.messages
+    assert "25.0% of the words (6,000 of 24,000)" in warning

@@ -41,6 +41,10 @@ def test_with_no_language_it_trains_on_the_synthetic_corpus(tmp_path):
     assert results["train_seconds"] > 0
     assert all(curves.Scalars(name)[-1].step == 3 for name in CURVES)
     assert curves.Scalars("dev/accuracy")[-1].value == pytest.approx(results["dev"]["le10"])
+    assert curves.Images("model/theta")[0].width > 200
+    assert (
+        "VERB" in curves.Tensors("dev/parses/text_summary")[0].tensor_proto.string_val[0].decode()
+    )
     assert OmegaConf.load(folder / "config.yaml").p_feature == 0.3
     parser = dcrfae.load(folder / "model")
     assert parser.parse(["see", "the", "gull"], tags=["VERB", "DET", "NOUN"]) == [0, 3, 1]

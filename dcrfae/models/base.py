@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from dcrfae import config, trees
@@ -16,6 +17,15 @@ from dcrfae.tags.text import TagSet, Text
 Posteriors = Callable[[Batch], Tensor]  # expected counts of arcs, as [batch, head, child]
 Figures = dict[str, list[float]]  # by name, one value a run
 State = tuple[dict[str, Any], dict[str, Tensor]]  # what JSON can hold, and tensors on the host
+
+
+class Summary(NamedTuple):
+    """What a person can look at of a model."""
+
+    heads: list[str]
+    children: list[str]
+    theta: list[list[float]]  # P(child | head), a row a head
+    features: list[tuple[str, float]]  # the strongest, by name
 
 
 class Model(nn.Module, ABC):
@@ -50,6 +60,9 @@ class Model(nn.Module, ABC):
     def viterbi_loss(self, batch: Batch) -> Tensor:
         """Each sentence's negative Viterbi log-likelihood."""
 
+    @abstractmethod
+    def summary(self, run: int, tagset: TagSet) -> Summary: ...
+
     def posteriors(self, batch: Batch) -> Tensor:
         return trees.marginals(self.scores(batch), batch.lengths, backend=self.backend)
 
@@ -65,6 +78,16 @@ class Model(nn.Module, ABC):
             best = trees.argmax(self.scores(batch), batch.lengths, backend=self.backend)
             heads[:, text.word_indices(batch.chosen[0])] = batch.to_words(best)
         return heads
+
+    @torch.no_grad()
+    def confidence(self, text: Text, heads: Ints) -> NDArray[np.float64]:
+        """The posterior probability of each arc of `heads`, which is `[runs, words]`."""
+        result = np.zeros(heads.shape)
+        for batch in self.batches(text):
+            words = text.word_indices(batch.chosen[0])
+            arcs = self.posteriors(batch).gather(1, batch.from_words(heads[:, words])[:, None])
+            result[:, words] = batch.to_words(arcs[:, 0])
+        return result
 
     @torch.no_grad()
     def mean_viterbi_loss(self, text: Text) -> list[float]:
@@ -100,6 +123,10 @@ class Trainer(ABC):
     @abstractmethod
     def train_epoch(self, epoch: int) -> Figures:
         """Train for the epoch of this number, counted from 1."""
+
+    @abstractmethod
+    def restore(self, tensors: dict[str, Tensor], epoch: int) -> None:
+        """Take up a single run after `epoch`, from the tensors of the model's `state`."""
 
     @abstractmethod
     def review(self, heads: Ints) -> None:

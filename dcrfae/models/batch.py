@@ -85,6 +85,12 @@ class Batch:
         places = _word_places(self.lengths.numpy(), values.shape[1])
         return values.cpu().numpy().reshape(-1)[places].reshape(len(self.chosen), -1)
 
+    def from_words(self, values: Ints) -> Tensor:
+        """The reverse of `to_words`, with 0 at the root and as padding."""
+        padded = np.zeros(self.tags.shape, dtype=np.int64)
+        padded.reshape(-1)[_word_places(self.lengths.numpy(), padded.shape[1])] = values.reshape(-1)
+        return torch.tensor(padded, device=self.tags.device)
+
     def one_hot(self, heads: Tensor) -> Tensor:
         """Trees as `[batch, head, child]`, with 1 for each of their arcs."""
         is_word = (self.tags != ROOT).float()

@@ -1,7 +1,5 @@
 """Directed accuracy over words, for short sentences and for all."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from dcrfae.corpus.sentences import Corpus, Flags, Ints, Ragged, offsets_of
@@ -55,14 +53,3 @@ def check_aligned(gold: Corpus, system: Corpus) -> None:
 
 def _quoted(form: str | None) -> str:
     return "no more words" if form is None else f"'{form}'"
-
-
-def table(rows: Mapping[str, Accuracies]) -> str:
-    """One line of accuracies for each entry of `rows`."""
-    lines = [f"{'accuracy (%)':<14}{'<=10 words':>12}{'<=15 words':>12}{'all':>8}"]
-    for name, row in rows.items():
-        le10, le15, every = (
-            "-" if row[key] is None else f"{row[key]:.2f}" for key in LENGTH_LIMITS
-        )
-        lines.append(f"{name:<14}{le10:>12}{le15:>12}{every:>8}")
-    return "\n".join(lines)

@@ -6,25 +6,41 @@ import numpy as np
 
 from dcrfae import config
 from dcrfae.corpus.reading import Files, expand, format_of, read, stream
-from dcrfae.corpus.sentences import Corpus
+from dcrfae.corpus.sentences import Corpus, Ints
 from dcrfae.errors import InputError
 from dcrfae.scoring.accuracy import Gold, check_aligned
+from dcrfae.scoring.breakdowns import breakdowns
 from dcrfae.scoring.heads import read_heads
-from dcrfae.tags.universal import UniversalMap
+from dcrfae.scoring.significance import paired_bootstrap
+from dcrfae.tags.schemes import upos
+from dcrfae.tags.universal import PUNCT, UniversalMap
 
 
 def evaluate_files(settings: config.Evaluate) -> dict[str, Any]:
     corpus = read(settings.gold, format=settings.format, encoding=settings.encoding)
     if not len(corpus):
         raise InputError(f"{settings.gold} has no sentences")
-    scored = np.ones(len(corpus.forms), dtype=bool)
-    if not settings.punctuation:
-        scored = ~UniversalMap.load(settings.tags.map).punctuation(corpus)
-    gold = Gold(corpus, scored)
-    system = corpus if settings.system == settings.gold else _read_system(settings.system, settings)
-    check_aligned(corpus, system)
-    counts = {"sentences": len(corpus), "words": len(gold.heads)}
-    return gold.accuracies(read_heads(system)) | counts
+    tags = UniversalMap.load(settings.tags.map).tags(corpus)
+    gold = Gold(corpus, (np.array(tags) != PUNCT) | settings.punctuation)
+    if not len(gold.heads):
+        raise InputError(f"{settings.gold} is all punctuation; score it with punctuation=true")
+
+    def heads_of(files: Files) -> Ints:
+        system = corpus if files == settings.gold else _read_system(files, settings)
+        check_aligned(corpus, system)
+        return read_heads(system)
+
+    heads = heads_of(settings.system)
+    figures: dict[str, Any] = {"sentences": len(corpus), "words": len(gold.heads)}
+    figures |= gold.accuracies(heads) | breakdowns(gold, heads, upos.names(corpus, tags, {}))
+    if settings.baseline is not None:
+        other = heads_of(settings.baseline)
+        ours, theirs = (gold.sentences.count(gold.prune(h) == gold.heads) for h in (heads, other))
+        low, high = paired_bootstrap(ours - theirs, gold.sentences.lengths)
+        figures["baseline"] = gold.accuracies(other)
+        gain = figures["all"] - figures["baseline"]["all"]
+        figures["difference"] = {"all": gain, "low": low, "high": high}
+    return figures
 
 
 def _read_system(files: Files, settings: config.Evaluate) -> Corpus:

@@ -3,19 +3,21 @@
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
+from textwrap import indent
 
 from torch.utils.tensorboard import SummaryWriter
 from torch.utils.tensorboard.summary import hparams
 
 from dcrfae import config
-from dcrfae.models.base import Figures
-from dcrfae.scoring.accuracy import LENGTH_LIMITS, Accuracies
+from dcrfae.models.base import Figures, Summary
+from dcrfae.pictures import heat_map
+from dcrfae.pictures.diagram import Diagram, as_text
+from dcrfae.scoring.accuracy import Accuracies
 
-EVENT_FILES = "events.out.tfevents.*"
-_FINAL = [f"final/{split}_{limit}" for split in ("dev", "test") for limit in LENGTH_LIMITS]
 _UNLISTED = (
     "out",
     "overwrite",
+    "resume",
     "data.url",
     "prior.rules.",
     "prior.match",
@@ -29,15 +31,24 @@ class Curves:
 
     def __init__(self, folder: Path, settings: config.Train) -> None:
         self.writer = SummaryWriter(str(folder))
-        metrics = dict.fromkeys(_FINAL, 0.0)
-        *opening, self._closing = hparams(_hyperparameters(settings), metrics)
-        for summary in opening:
-            self.writer._get_file_writer().add_summary(summary)
+        # With no summary of the experiment, the HParams tab shows the keys that differ first.
+        _, opening, self._closing = hparams(_hyperparameters(settings), {})
+        self.writer._get_file_writer().add_summary(opening)
 
     def add_epoch(self, epoch: int, figures: Figures) -> None:
         for name, values in figures.items():
             self.writer.add_scalar(name, values[0], epoch)
         self.writer.flush()
+
+    def add_theta(self, epoch: int, summary: Summary) -> None:
+        self.writer.add_image("model/theta", heat_map.image(summary), epoch, dataformats="HWC")
+
+    def add_parses(self, epoch: int, diagrams: list[Diagram]) -> None:
+        """As Markdown code blocks, in which every word stays text."""
+        blocks = (
+            f"Sentence {n}\n\n{indent(as_text(d), '    ')}" for n, d in enumerate(diagrams, 1)
+        )
+        self.writer.add_text("dev/parses", "\n\n".join(blocks), epoch)
 
     def add_results(self, epoch: int, results: Mapping[str, Accuracies]) -> None:
         for split, accuracies in results.items():
@@ -51,12 +62,11 @@ class Curves:
 
 
 def _hyperparameters(settings: config.Train) -> dict[str, bool | float | str]:
-    """The same keys, of the same types, in every run; those most often swept come first."""
+    """The same keys, of the same types, in every run."""
     values = asdict(settings) | {"lang": settings.lang.name if settings.lang else ""}
     flat = {key.removesuffix(".name"): value for key, value in config.flatten(values)}
-    first = {key: flat[key] for key in ("lang", "variant", "prior", "mu", "p", "lr", "l1", "seed")}
     return {
         key: value if isinstance(value, int | float) else "" if value is None else str(value)
-        for key, value in (first | flat).items()
+        for key, value in flat.items()
         if not key.startswith(_UNLISTED)
     }

@@ -1,7 +1,9 @@
 """From a corpus and settings to a trainer, and `dcrfae.fit`."""
 
+import hashlib
 import logging
 from dataclasses import asdict, dataclass, fields
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,7 +20,7 @@ from dcrfae.trees.backends import choose_device
 
 log = logging.getLogger(__name__)
 
-_COMMAND_ONLY = {"lang", "out", "overwrite", "format", "encoding"} | {
+_COMMAND_ONLY = {"lang", "out", "overwrite", "resume", "format", "encoding"} | {
     f"data.{key}" for key in ("train", "dev", "test", "treebank", "url")
 }
 
@@ -45,11 +47,20 @@ class Fitting:
     tagger: Tagger
     trainer: Trainer
 
-    def parser(self) -> Parser:
-        values = asdict(self.settings)
+    @cached_property
+    def record(self) -> dict[str, Any]:
+        """All that decides the model; a run resumes only where this is the same."""
+        values, text = asdict(self.settings), self.trainer.text
+        digest = hashlib.sha256(repr(self.tagger.tagset).encode())
+        for array in (text.offsets, text.classes):
+            digest.update(array.tobytes())
         record = {field.name: values[field.name] for field in fields(config.Learning)}
-        record["data"] = {"max_length": self.settings.data.max_length}
-        return Parser(self.tagger, self.trainer.model, record)
+        del record["tags"]["map"]  # a path; what it says is in the digest
+        data = {"max_length": self.settings.data.max_length, "digest": digest.hexdigest()}
+        return record | {"data": data}
+
+    def parser(self) -> Parser:
+        return Parser(self.tagger, self.trainer.model, self.record)
 
 
 def prepare(corpus: Corpus, settings: config.Train) -> Fitting:

@@ -16,16 +16,21 @@ def train(
     trainer: Trainer,
     epochs: int,
     start: Posteriors = harmonic_counts,
+    first: int = 0,
     assess: Callable[[], Figures] = dict,
 ) -> Iterator[tuple[int, Figures]]:
     """Train one stage, yielding each epoch's number and figures; the start is epoch 0.
 
-    To go on from an earlier stage, give its model's `posteriors` as `start`. `assess` gives further
-    figures, which take no part in training or in its time.
+    To go on from an earlier stage, give its model's `posteriors` as `start`. `first` skips the
+    epochs that a restored trainer has behind it. `assess` gives further figures, which take no part
+    in training or in its time.
     """
-    model, heads = trainer.model, None
-    with tqdm(total=epochs, desc="training", unit="epoch", disable=None) as bar:
-        for epoch in range(epochs + 1):
+    model = trainer.model
+    heads = model.parse(trainer.text) if first else None
+    with tqdm(
+        total=epochs, initial=max(first - 1, 0), desc="training", unit="epoch", disable=None
+    ) as bar:
+        for epoch in range(first, epochs + 1):
             began, figures = perf_counter(), {}
             if epoch:
                 figures = {f"train/{k}": v for k, v in trainer.train_epoch(epoch).items()}

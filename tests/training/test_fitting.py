@@ -13,8 +13,8 @@ from dcrfae import config
 from dcrfae.corpus import synthetic
 from dcrfae.models.crf_autoencoder.trainer import CrfTrainer
 from dcrfae.training.fitting import prepare
+from dcrfae.training.held_out import HeldOut
 from dcrfae.training.loop import train
-from dcrfae.training.run import HeldOut
 from tests.support import CPU, INPUTS, same_state, started
 
 

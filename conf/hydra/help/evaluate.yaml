@@ -8,6 +8,7 @@ template: |
 
     gold         the right trees
     system       the same sentences, parsed
+    baseline     a second system, for a bootstrap interval of the difference
     punctuation  whether punctuation is scored too
     json         a file to write the figures to
     format       that of the gold file, where its suffix does not say

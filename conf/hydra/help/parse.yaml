@@ -9,6 +9,7 @@ template: |
     model      the file that training wrote
     input      a file, glob or [list]; - is standard input
     output     where to write; standard output by default
+    confidence whether to add each arc's posterior probability to MISC
     format     conllu, conll, dp, pos, txt or crfae, where the suffix does not say
     encoding   that of the input; the output is UTF-8
     max_words  a longer sentence is refused, since time grows with the cube of the length

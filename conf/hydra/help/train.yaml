@@ -36,6 +36,7 @@ template: |
   Running
     out              the run's folder; in a sweep it holds one folder a job
     overwrite        whether to replace a finished run there
+    resume           whether to go on with the run there, if there is one
     device           auto, cpu, cuda or cuda:N
     trees            back end of tree inference: auto, numba or torch_struct
 

@@ -28,6 +28,7 @@ class Features(nn.Module):
         super().__init__()
         for place in {place for template in templates for place in template} - set(PLACES):
             raise unknown("place in model.templates", place, PLACES)
+        self.templates, self.distance_bins = templates, distance_bins
         self.classes, base = classes, classes + len(SYMBOLS)
         unit = len(templates) * 2 * (len(distance_bins) + 1)
         if unit * base ** max(map(len, templates)) >= 1 << 63:
@@ -49,6 +50,24 @@ class Features(nn.Module):
         for place, values in enumerate(self._tags_around(tags, arcs.row, left, right)):
             keys.addcmul_(values[:, None], self.digits[:, place])
         return keys
+
+    def name(self, key: int, class_names: Sequence[str]) -> str:
+        """Such as `left=DET right=NOUN, head on the right, distance 1`."""
+        names = [*class_names, *SYMBOLS]
+        key, template = divmod(key, len(self))
+        key, head_is_right = divmod(key, 2)
+        key, bin = divmod(key, len(self.distance_bins) + 1)
+        tags = []
+        for place in self.templates[template]:
+            key, value = divmod(key, len(names))
+            tags.append(f"{place}={names[value]}")
+        least = [0, *self.distance_bins][bin] + 1
+        most = self.distance_bins[bin] if bin < len(self.distance_bins) else None
+        distance = (
+            f"{least}+" if most is None else f"{least}" if most == least else f"{least}-{most}"
+        )
+        side = "right" if head_is_right else "left"
+        return f"{' '.join(tags) or 'any tags'}, head on the {side}, distance {distance}"
 
     def _tags_around(self, tags: Tensor, row: Tensor, left: Tensor, right: Tensor) -> list[Tensor]:
         """Each arc's tag at each of PLACES."""

@@ -4,17 +4,20 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Self
 
+import torch
 from torch import Tensor
 
 from dcrfae import config, trees
-from dcrfae.models.base import Model, State
+from dcrfae.models.base import Model, State, Summary
 from dcrfae.models.batch import Batch, tree_score
 from dcrfae.models.crf_autoencoder import compiled
 from dcrfae.models.crf_autoencoder.decoder import Decoder
 from dcrfae.models.crf_autoencoder.encoder import Encoder
 from dcrfae.models.crf_autoencoder.features import Features
 from dcrfae.models.prior import Prior
-from dcrfae.tags.text import TagSet
+from dcrfae.tags.text import ROOT, TagSet
+
+_SHOWN = 40  # the most tags, and features, in a summary
 
 
 @dataclass
@@ -67,6 +70,28 @@ class CrfAutoencoder(Model):
         joint = encoded + self.decoder(batch.tags, batch.tags, batch.runs)
         log_z = trees.log_partition(encoded, batch.lengths, backend=self.backend)
         return log_z - tree_score(joint, self.decode(batch, joint))
+
+    def summary(self, run: int, tagset: TagSet) -> Summary:
+        pairs, counts = (tensor.cpu() for tensor in self.decoder.nonzero(run))
+        as_head, as_child = (
+            classes.bincount(counts, len(tagset))
+            for classes in (pairs // len(tagset), pairs % len(tagset))
+        )
+        common = as_child.argsort(descending=True, stable=True)[:_SHOWN].sort().values
+        shown = [ROOT, *(tag for tag in common.tolist() if as_child[tag] > 0)]
+        tags = torch.tensor([shown], device=self.device)
+        theta = self.decoder(tags, tags, tags.new_tensor([run]))[0, :, 1:].exp().tolist()
+        rows = {
+            tagset.names[tag]: row
+            for tag, row in zip(shown, theta, strict=True)
+            if as_head[tag] > 0
+        }
+        keys, weights = (tensor.tolist() for tensor in self.encoder.nonzero(run))
+        strongest = sorted(zip(keys, weights, strict=True), key=lambda pair: -abs(pair[1]))[:_SHOWN]
+        features = [(self.features.name(key, tagset.names), weight) for key, weight in strongest]
+        return Summary(
+            list(rows), [tagset.names[tag] for tag in shown[1:]], list(rows.values()), features
+        )
 
     def state(self, run: int) -> State:
         names = "feature_keys", "feature_weights", "pairs", "pair_counts"

@@ -77,20 +77,18 @@ class CrfTrainer(Trainer):
     @torch.enable_grad()
     def train_epoch(self, epoch: int) -> Figures:
         model, settings, options = self.model, self.settings, self.settings.model
-        streams = [
-            self.noise.streams(self.seeds, epoch, number)
-            for number in range(options.encoder_passes + options.decoder_passes)
-        ]
-        encoder_passes = streams[: options.encoder_passes]
-        self._reserve_corrupted_features(encoder_passes)
+        self._reserve_corrupted_features(epoch)
 
         optimizer = ProximalAdagrad(model.encoder.weight, settings.lr, settings.l1)
         totals = torch.zeros(2, model.runs, dtype=torch.float64, device=model.device)
-        for number, noise in enumerate(encoder_passes):
+        for number in range(options.encoder_passes):
+            streams = self.noise.streams(self.seeds, epoch, number)
             for batch in self._shuffled(epoch, number):
-                totals += self.encoder_step(batch, noise, optimizer)
-        for noise in streams[options.encoder_passes :]:
-            self.decoder_pass(noise)
+                totals += self.encoder_step(batch, streams, optimizer)
+        for number in range(
+            options.encoder_passes, options.encoder_passes + options.decoder_passes
+        ):
+            self.decoder_pass(self.noise.streams(self.seeds, epoch, number))
 
         weight = model.encoder.weight.detach()
         loss, regularizer = totals / (len(self.text) * options.encoder_passes)
@@ -100,6 +98,11 @@ class CrfTrainer(Trainer):
             "regularizer": regularizer.tolist(),
             "nonzero_weights": weight.count_nonzero(dim=1).tolist(),
         }
+
+    def restore(self, tensors: dict[str, Tensor], epoch: int) -> None:
+        for earlier in range(1, epoch + 1):  # so that a shared slot is saved under the same key
+            self._reserve_corrupted_features(earlier)
+        self.model.assign(0, tensors)
 
     def review(self, heads: Ints) -> None:
         if self.reward <= 0 or not self.noise:
@@ -164,12 +167,13 @@ class CrfTrainer(Trainer):
         for start in range(0, len(self.text), size):
             yield Batch.of(self.text, orders[:, start : start + size], self.model.device)
 
-    def _reserve_corrupted_features(self, passes: list[Streams]) -> None:
+    def _reserve_corrupted_features(self, epoch: int) -> None:
         """Swapped tags make features that the clean text lacks. No step has to grow the table."""
         if self.noise.changes_tags:
             features = self.model.features
             for batch in self.model.batches(self.text):
-                for streams in passes:
+                for number in range(self.settings.model.encoder_passes):
+                    streams = self.noise.streams(self.seeds, epoch, number)
                     tags, _ = self.noise(batch, len(features), streams)
                     self.model.encoder.reserve(features(batch, tags))
 

@@ -1,0 +1,2 @@
+# What the commands that parse share.
+max_words: 1000

@@ -1,0 +1,65 @@
+"""A parsed sentence, ready to draw, and its drawing in plain text."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dcrfae.corpus.sentences import BLANK, Corpus, Ints
+from dcrfae.scoring.accuracy import Gold
+
+
+@dataclass(frozen=True)
+class Diagram:
+    forms: list[str]
+    tags: list[str]
+    heads: list[int]
+    scored: list[bool]  # none is, without gold trees
+    missed: dict[int, int]  # the gold head of each word, counted from 1, that has a wrong one
+
+
+def diagrams(corpus: Corpus, heads: Ints, gold: Gold | None) -> list[Diagram]:
+    """The errors are those that scoring counts."""
+    scored = np.zeros(len(heads), dtype=bool) if gold is None else gold.scored
+    right = np.full(len(heads), -1)  # the gold head, as a rank among the scored words
+    if gold is not None:
+        right[scored] = np.where(gold.prune(heads) != gold.heads, gold.heads, -1)
+    tags = [u if u != BLANK else x for u, x in zip(corpus.upos, corpus.xpos, strict=True)]
+    result = []
+    for span in corpus.spans():
+        positions = [0, *(np.flatnonzero(scored[span]) + 1).tolist()]
+        missed = {word: positions[rank] for word, rank in enumerate(right[span], 1) if rank >= 0}
+        shown = heads[span].tolist(), scored[span].tolist()
+        result.append(Diagram(corpus.forms[span], tags[span], *shown, missed))
+    return result
+
+
+def levels(arcs: list[tuple[int, int]]) -> list[int]:
+    """How high to draw each arc: one above the highest of the shorter arcs that it overlaps."""
+    heights = np.zeros(max(map(max, arcs), default=0), dtype=int)  # over each gap between words
+    result = [0] * len(arcs)
+    for index in sorted(range(len(arcs)), key=lambda i: abs(arcs[i][0] - arcs[i][1])):
+        gaps = slice(*sorted(arcs[index]))
+        result[index] = heights[gaps] = int(heights[gaps].max()) + 1
+    return result
+
+
+def as_text(diagram: Diagram) -> str:
+    """A word a line, with the arcs to their left: it suits any script, and needs no font."""
+    arcs = [(head, child) for child, head in enumerate(diagram.heads, 1) if head]
+    heights = levels(arcs)
+    width = 2 * max(heights, default=0) + 1
+    rows = [[" "] * width for _ in diagram.heads]
+    for (head, child), height in sorted(zip(arcs, heights, strict=True), key=lambda a: -a[1]):
+        top, bottom, column = *sorted((head - 1, child - 1)), width - 2 * height - 1
+        for row in rows[top + 1 : bottom]:
+            row[column] = "│"
+        for row, corner, joint in ((rows[top], "┌", "┬"), (rows[bottom], "└", "┴")):
+            row[column] = {" ": corner, "─": joint, "┌": "├", "└": "├"}.get(row[column], "┼")
+            row[column + 1 :] = [cell.replace(" ", "─") for cell in row[column + 1 :]]
+        rows[child - 1][-1] = ">"
+    names, tag_width = ["ROOT", *diagram.forms], max(map(len, diagram.tags))
+    lines = []
+    for word, (row, tag) in enumerate(zip(rows, diagram.tags, strict=True), 1):
+        note = f"   ✗ gold head: {names[diagram.missed[word]]}" if word in diagram.missed else ""
+        lines.append(f"{''.join(row)} {tag:<{tag_width}} {names[word]}{note}")
+    return "\n".join(lines)

@@ -1,0 +1,15 @@
+"""python -m dcrfae.show: draw parses and a model on one HTML page."""
+
+from dcrfae import command, config
+from dcrfae.files import write_text
+
+
+def show(settings: config.Show) -> None:
+    from dcrfae.showing import page_of  # not before now, so that a mistake is reported at once
+
+    write_text(settings.output, page_of(settings))
+    print(f"Wrote {settings.output}")
+
+
+if __name__ == "__main__":
+    command.run("show", config.Show, show)
