@@ -20,6 +20,7 @@ lr: 0.1
 l1: 2.5
 epochs: 20
 seed: 0
+seeds: 1
 device: auto
 
 prior:
@@ -28,6 +29,9 @@ prior:
 
 tags:
   map: null
+
+trees:
+  projective: true
 
 lang: null
 data:

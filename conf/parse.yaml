@@ -12,3 +12,6 @@ input: ???
 output: null
 confidence: false
 device: auto
+
+trees:
+  projective: null  # as the model was trained

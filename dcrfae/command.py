@@ -1,10 +1,12 @@
 """Runs a command under Hydra, and turns each mistake of the user's into one line."""
 
+import io
 import os
 import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from importlib.util import find_spec
 from typing import TypeVar
 
 import hydra
@@ -21,29 +23,37 @@ T = TypeVar("T")
 
 _FILE_LISTS = {"data.train", "data.dev", "data.test", "input", "gold", "system", "baseline"}
 _NAMES = _FILE_LISTS | {"+lang", "out", "output", "model", "json", "tags.map", "data.url"}
+_FROM_JOB = "from_job"  # marks an error as not Hydra's own, even once a worker has sent it back
+_EXTRAS = {"joblib": "launcher/joblib", "submitit": "launcher/submitit", "optuna": "sweeper/optuna"}
 
 
 def run(name: str, schema: type[T], task: Callable[[T], object]) -> None:
     """Call `task` with the settings of conf/<name>.yaml and the command line, once a job."""
     sweeping = not {"-m", "--multirun", "hydra.mode=MULTIRUN"}.isdisjoint(sys.argv)
-    started = False
 
     def job(values: DictConfig) -> object:
-        nonlocal started
-        started = True
         # In a sweep Hydra runs the other jobs first, and says which one failed.
         with nullcontext() if sweeping else _one_line_errors():
-            return task(config.typed(schema, values))
+            try:
+                return task(config.typed(schema, values))
+            except Exception as error:
+                error.__dict__[_FROM_JOB] = True
+                raise
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     os.environ["HYDRA_FULL_ERROR"] = "1"  # so that Hydra hands errors on to us
     sys.argv[1:] = [_for_hydra(argument, name, sweeping) for argument in sys.argv[1:]]
+    if "hydra/sweeper=optuna" in sys.argv:  # it minimises by default
+        place = sys.argv.index("hydra/sweeper=optuna")
+        sys.argv.insert(place, "hydra.sweeper.direction=maximize")
     with _one_line_errors():
         if any(argument.startswith("+lang=") for argument in sys.argv):
             _offer_local_languages()
         try:
             hydra.main(str(config.CONF), name, version_base="1.3")(job)()
         except Exception as error:
-            if started:
+            if hasattr(error, _FROM_JOB):
                 raise
             raise InputError(_explain(error, name)) from error
 
@@ -95,6 +105,9 @@ def _explain(error: Exception, command: str) -> object:
     """Hydra's own messages have several lines, and advise adding a mistyped key with `+`."""
     text = str(error)
     if isinstance(error, MissingConfigException) and "/" in (error.missing_cfg_file or ""):
+        for extra, option in _EXTRAS.items():
+            if str(error.missing_cfg_file).startswith(f"hydra/{option}") and not find_spec(extra):
+                return f"this sweep needs an extra: pip install 'dcrfae[{extra}]'"
         group, _, choice = str(error.missing_cfg_file).partition("/")
         if known := config.options(group):
             known += local_languages() if group == "lang" else []

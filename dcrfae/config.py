@@ -67,6 +67,7 @@ class Tags(TagMap):
 @dataclass
 class Trees:
     name: str
+    projective: bool | None = None  # in parsing, None is as the model was trained
 
 
 @dataclass
@@ -134,11 +135,13 @@ class Learning:
     l1: float
     epochs: int
     seed: int
+    seeds: int
 
     def __post_init__(self) -> None:
         _one_of("em", self.em, "hard", "soft")
         _one_of("regularizer", self.regularizer, "paper", "penalty")
         _at_least(0, "", self, "mu", "lr", "l1", "epochs")
+        _at_least(1, "", self, "seeds")
         rates = {key: getattr(self, key) for key in ("p", "p_feature", "p_word")}
         rates |= {f"variant.corruptions.{k}": v for k, v in self.variant.corruptions.items()}
         for key, rate in rates.items():

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from dcrfae import storage
+from dcrfae import config, storage
 from dcrfae.corpus.punctuation import attach
 from dcrfae.corpus.sentences import BLANK, XPOS, Corpus, Ints, Sentence
 from dcrfae.errors import InputError
 from dcrfae.files import PathLike
 from dcrfae.models import trainer_class
 from dcrfae.models.base import Model
+from dcrfae.models.inference import Inference
 from dcrfae.tags.tagger import Tagged, Tagger
 from dcrfae.trees.backends import choose_device
 
@@ -63,26 +64,35 @@ class Parser:
         storage.write(path, *pack(self._tagger, self._model, self._settings))
 
 
-def load(path: PathLike, *, device: str = "auto", trees: str = "auto") -> Parser:
-    """Open a saved parser, whatever the device that trained it."""
-    return Parser(*unpack(path, device, trees))
+def load(
+    path: PathLike, *, device: str = "auto", trees: str = "auto", projective: bool | None = None
+) -> Parser:
+    """Open a saved parser, whatever the device that trained it.
+
+    Its trees are projective if they were in training, unless `projective` says otherwise.
+    """
+    return Parser(*unpack(path, device, config.Trees(trees, projective)))
 
 
 def pack(
-    tagger: Tagger, model: Model, settings: dict[str, Any]
+    tagger: Tagger, model: Model, settings: dict[str, Any], run: int = 0
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    structure, tensors = model.state(0)
+    structure, tensors = model.state(run)
     header = {"model": model.name, "structure": structure, "tagger": tagger.state()}
-    return header | {"settings": settings}, tensors
+    return header | {"projective": model.trees.projective, "settings": settings}, tensors
 
 
-def unpack(path: PathLike, device: str, backend: str) -> tuple[Tagger, Model, dict[str, Any]]:
-    target = choose_device(str(device), backend)
+def unpack(
+    path: PathLike, device: str, trees: config.Trees
+) -> tuple[Tagger, Model, dict[str, Any]]:
+    target = choose_device(str(device), trees.name)
     header, tensors = storage.read(path)
     try:
         tagger = Tagger.from_state(header["tagger"])
         kind = trainer_class(header["model"]).model_class
-        model = kind.from_state((header["structure"], tensors), tagger.tagset, backend)
+        projective = header["projective"] if trees.projective is None else trees.projective
+        inference = Inference(trees.name, projective)
+        model = kind.from_state((header["structure"], tensors), tagger.tagset, inference)
         settings = header["settings"]
     except (LookupError, TypeError, ValueError, RuntimeError) as error:
         raise storage.damaged(path) from error

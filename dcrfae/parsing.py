@@ -18,7 +18,7 @@ _PART = 10_000  # words
 
 
 def parse_files(settings: config.Parse) -> None:
-    tagger, model, _ = parser.unpack(settings.model, settings.device, settings.trees.name)
+    tagger, model, _ = parser.unpack(settings.model, settings.device, settings.trees)
     sentences = stream(settings.input, settings.format, settings.encoding)
     to_file = settings.output not in (None, "-")
     words = unseen = 0

@@ -19,7 +19,7 @@ def page_of(settings: config.Show) -> str:
         raise InputError("there is nothing to show; set model=, input= or gold=")
     tagger = model = summary = None
     if settings.model:
-        tagger, model, _ = parser.unpack(settings.model, "cpu", "auto")
+        tagger, model, _ = parser.unpack(settings.model, "cpu", config.Trees("auto"))
         summary = model.summary(0, tagger.tagset)
     corpora = {
         name: read(files, format=settings.format, encoding=settings.encoding)

@@ -10,7 +10,8 @@ from dcrfae.errors import InputError
 from dcrfae.scoring.tables import table
 
 
-def train(settings: config.Train) -> None:
+def train(settings: config.Train) -> float | None:
+    """Returns what a Hydra sweeper maximises: accuracy on dev sentences of at most 10 words."""
     from dcrfae.training.run import run  # not before now, so that a mistake is reported at once
 
     overrides = HydraConfig.get().overrides
@@ -25,7 +26,13 @@ def train(settings: config.Train) -> None:
     metrics = run(settings, folder)
     if scored := {split: metrics[split] for split in SPLITS if split in metrics}:
         print(table("accuracy (%)", scored))
+        if "std" in metrics:
+            print(table(f"± over {settings.seeds} seeds", metrics["std"]))
     print(f"Model, metrics and curves are in {folder}", flush=True)
+    accuracy: float | None = metrics.get("dev", {}).get("le10")
+    if accuracy is None and "optuna" in HydraConfig.get().sweeper._target_:
+        raise InputError("Optuna needs dev sentences of at most 10 words; set data.dev=")
+    return accuracy
 
 
 if __name__ == "__main__":

@@ -1,74 +1,45 @@
-"""Training speed and memory of each back end, side by side in one run.
+"""Speed and memory, each beside a peer in the same run. Prints the tables of docs/performance.md.
 
-    DCRFAE_DATA=data/han2019 python experiments/benchmark.py
+    DCRFAE_DATA=data python experiments/benchmark.py [--device cuda] [part ...]
 
-Every row is the real command, from start to exit, with its kernels already compiled.
+DCRFAE_DATA holds han2019 and ud2, or is one of them.
 """
 
 import argparse
-import json
 import os
-import subprocess
-import sys
-import tempfile
 from pathlib import Path
-from statistics import median
-from time import perf_counter
-from typing import NamedTuple
 
 import torch
+from benchmarks import commands, inference
 
-
-class Measured(NamedTuple):
-    train_seconds: float
-    total_seconds: float
-    peak_mib: float
-    accuracy: float
-
-
-def measure(*settings: str) -> Measured:
-    with tempfile.TemporaryDirectory() as out, tempfile.TemporaryFile() as log:
-        command = [sys.executable, "-m", "dcrfae.train", *settings, f"out={out}"]
-        began = perf_counter()
-        process = subprocess.Popen(command, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = perf_counter() - began
-        if status:
-            log.seek(0)
-            sys.exit(log.read().decode())
-        metrics = json.loads(Path(out, "metrics.json").read_text())
-    mib = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Measured(metrics["train_seconds"], seconds, mib, metrics["dev"]["le10"])
+PARTS = {
+    "inference": inference.against_peers,
+    "lengths": inference.by_length,
+    "training": commands.training,
+    "seeds": commands.seeds,
+    "sizes": commands.by_size,
+    "parsing": commands.parsing,
+}
 
 
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
-    arguments.add_argument("--language", default="basque")
-    arguments.add_argument("--epochs", type=int, default=20)
-    arguments.add_argument("--repeats", type=int, default=3, help="the median is shown")
+    arguments.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; all by default")
+    arguments.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     options = arguments.parse_args()
+    given = Path(os.environ.get("DCRFAE_DATA", "data")).resolve()
+    data = given.parent if given.name in ("han2019", "ud2") else given
+    if not (data / "han2019/basque").is_dir() or not (data / "ud2/english").is_dir():
+        arguments.error("set DCRFAE_DATA to the folder that holds han2019 and ud2")
+    if wrong := set(options.parts) - set(PARTS):
+        arguments.error(f"there is no part {wrong.pop()}")
 
-    paths = [("cpu", "torch_struct"), ("cpu", "numba")]
-    paths += [("cuda", "torch_struct")] if torch.cuda.is_available() else []
-    gpu = torch.cuda.get_device_name() if torch.cuda.is_available() else "no GPU"
-    print(f"PyTorch {torch.__version__}, {torch.get_num_threads()} threads, {gpu}\n")
-    print(
-        "| device | trees | training (s) | speed-up | start to exit (s) | peak MiB | dev accuracy |"
-    )
-    print("|---|---|---|---|---|---|---|")
-    peer = None
-    for device, backend in paths:
-        settings = f"+lang={options.language}", "variant=fl", f"device={device}", f"trees={backend}"
-        measure(*settings, "epochs=1")
-        runs = [measure(*settings, f"epochs={options.epochs}") for _ in range(options.repeats)]
-        row = Measured(*map(median, zip(*runs, strict=True)))
-        peer = peer or row
-        print(
-            f"| {device} | {backend} | {row.train_seconds:.1f} "
-            f"| {peer.train_seconds / row.train_seconds:.1f}× | {row.total_seconds:.1f} "
-            f"| {row.peak_mib:.0f} | {row.accuracy:.1f} |",
-            flush=True,
-        )
+    gpu = f", {torch.cuda.get_device_name()}" if options.device == "cuda" else ""
+    print(f"PyTorch {torch.__version__}, {torch.get_num_threads()} threads{gpu}")
+    for part in options.parts or PARTS:
+        print()
+        for number, row in enumerate(PARTS[part](data, options.device)):
+            print(f"| {' | '.join(row)} |" + f"\n|{'---|' * len(row)}" * (number == 0), flush=True)
 
 
 if __name__ == "__main__":

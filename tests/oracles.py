@@ -23,10 +23,12 @@ def is_projective(heads):
 
 
 @cache
-def all_trees(n):
-    """Every projective tree of n words with one root, as `[trees, n]`."""
+def all_trees(n, projective=True):
+    """Every tree of n words with one root, as `[trees, n]`."""
     candidates = product(range(n + 1), repeat=n)
-    return torch.tensor([h for h in candidates if is_tree(h) and is_projective(h)])
+    return torch.tensor(
+        [h for h in candidates if is_tree(h) and (not projective or is_projective(h))]
+    )
 
 
 def tree_scores(scores, n, trees=None):
@@ -35,9 +37,9 @@ def tree_scores(scores, n, trees=None):
     return scores.double()[trees, torch.arange(1, n + 1)].sum(-1)
 
 
-def arc_marginals(scores, n):
+def arc_marginals(scores, n, trees=None):
     result = torch.zeros(scores.shape, dtype=torch.float64)
-    trees = all_trees(n)
-    probabilities = tree_scores(scores, n).softmax(0).nan_to_num()
+    trees = all_trees(n) if trees is None else trees
+    probabilities = tree_scores(scores, n, trees).softmax(0).nan_to_num()
     children = torch.arange(1, n + 1).expand_as(trees)
     return result.index_put_((trees, children), probabilities[:, None], accumulate=True)

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from random import Random
 
 import pytest
 import safetensors.torch
@@ -61,6 +62,14 @@ def test_a_saved_parser_is_the_same_parser(small, settings, tmp_path):
     tags = dev.xpos if settings["tags"] == "xpos" else dev.upos
     for span, heads in list(zip(dev.spans(), parses, strict=True))[:30]:
         assert loaded.parse(dev.forms[span], tags[span], dev.feats[span]) == heads
+
+
+def test_a_model_remembers_whether_its_arcs_may_cross(small, tmp_path):
+    dcrfae.fit(small, epochs=0, trees={"projective": False}, device="cpu").save(tmp_path / "model")
+    tags = Random(0).choices(["DET", "NOUN", "VERB", "ADJ", "PUNCT"], k=40)
+    for projective in (None, True):
+        heads = dcrfae.load(tmp_path / "model", projective=projective).parse(tags, tags)
+        assert oracles.is_tree(heads) and oracles.is_projective(heads) == bool(projective)
 
 
 def test_refuses_what_is_not_a_whole_model(model_file, tmp_path):

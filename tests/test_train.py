@@ -118,7 +118,7 @@ def test_a_mistake_gets_one_line(arguments, cause, data, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "key"), [("train", "regularizer"), ("parse", "max_words"), ("evaluate", "punctuation")]
+    ("name", "key"), [("train", "regularizer"), ("parse", "input"), ("evaluate", "punctuation")]
 )
 def test_help_explains_the_keys(name, key, tmp_path):
     assert succeeds(name, "--help", cwd=tmp_path).stdout.count(key) >= 2

@@ -12,7 +12,6 @@ Reader = Callable[[Lines, str], Iterator[Sentence]]
 _RANGE = re.compile(r"\d+-\d+")
 _EMPTY_NODE = re.compile(r"\d+\.\d+")
 _HEAD = re.compile(r"-?\d+|_")
-_TOKEN = re.compile(r"[^ \t]+")  # a no-break space stays inside its word
 
 
 def _refuse(source: str, line: int, cause: str) -> InputError:
@@ -137,7 +136,7 @@ def read_text(lines: Lines, source: str) -> Iterator[Sentence]:
     for number, line in lines:
         if line.strip():
             sentence = Sentence(source)
-            for form in _TOKEN.findall(line.strip()):
+            for form in line.split():
                 sentence.add(number, form)
             yield sentence
 

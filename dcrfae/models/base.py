@@ -9,9 +9,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from dcrfae import config, trees
+from dcrfae import config
 from dcrfae.corpus.sentences import Ints
 from dcrfae.models.batch import Batch, sweep
+from dcrfae.models.inference import Inference
 from dcrfae.tags.text import TagSet, Text
 
 Posteriors = Callable[[Batch], Tensor]  # expected counts of arcs, as [batch, head, child]
@@ -34,9 +35,9 @@ class Model(nn.Module, ABC):
     name: ClassVar[str]
     anchor: Tensor  # empty; it moves with the model
 
-    def __init__(self, runs: int, backend: str) -> None:
+    def __init__(self, runs: int, trees: Inference) -> None:
         super().__init__()
-        self.runs, self.backend = runs, backend
+        self.runs, self.trees = runs, trees
         self.register_buffer("anchor", torch.empty(0))
 
     @property
@@ -47,9 +48,13 @@ class Model(nn.Module, ABC):
     def state(self, run: int) -> State:
         """All that one run has learned, and the settings that it parses with."""
 
+    @abstractmethod
+    def assign(self, run: int, tensors: dict[str, Tensor]) -> None:
+        """Give an untrained run the tensors of a `state`."""
+
     @classmethod
     @abstractmethod
-    def from_state(cls, state: State, tagset: TagSet, backend: str) -> Self:
+    def from_state(cls, state: State, tagset: TagSet, trees: Inference) -> Self:
         """A model of one run, on the CPU."""
 
     @abstractmethod
@@ -64,7 +69,7 @@ class Model(nn.Module, ABC):
     def summary(self, run: int, tagset: TagSet) -> Summary: ...
 
     def posteriors(self, batch: Batch) -> Tensor:
-        return trees.marginals(self.scores(batch), batch.lengths, backend=self.backend)
+        return self.trees.marginals(batch, self.scores(batch))
 
     def batches(self, text: Text) -> Iterator[Batch]:
         """Every sentence once for each run, longest first."""
@@ -75,7 +80,7 @@ class Model(nn.Module, ABC):
         """The heads, as `[runs, words]`."""
         heads = np.zeros((self.runs, len(text.classes)), dtype=np.int64)
         for batch in self.batches(text):
-            best = trees.argmax(self.scores(batch), batch.lengths, backend=self.backend)
+            best = self.trees.argmax(batch, self.scores(batch))
             heads[:, text.word_indices(batch.chosen[0])] = batch.to_words(best)
         return heads
 
@@ -112,7 +117,7 @@ class Trainer(ABC):
         text: Text,
         seeds: Sequence[int],
         device: torch.device,
-        backend: str,
+        trees: Inference,
     ) -> None:
         """Make an untrained model, with one run a seed. No sentence of `text` is empty."""
 
@@ -123,10 +128,6 @@ class Trainer(ABC):
     @abstractmethod
     def train_epoch(self, epoch: int) -> Figures:
         """Train for the epoch of this number, counted from 1."""
-
-    @abstractmethod
-    def restore(self, tensors: dict[str, Tensor], epoch: int) -> None:
-        """Take up a single run after `epoch`, from the tensors of the model's `state`."""
 
     @abstractmethod
     def review(self, heads: Ints) -> None:

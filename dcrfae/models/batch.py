@@ -12,7 +12,9 @@ from torch import Tensor
 from dcrfae.corpus.sentences import Ints, ranges
 from dcrfae.tags.text import ROOT, Text
 
-CELLS = 1 << 17  # the [head, child] cells in one batch of a sweep over a text; bounds its memory
+# The [head, child] cells in one batch of a sweep over a text. They bound its memory: a CPU's batch
+# stays in the cache, and a GPU's is worth the launches.
+_CPU_CELLS, _GPU_CELLS = 1 << 17, 1 << 23
 
 
 class Arcs(NamedTuple):
@@ -28,6 +30,7 @@ class Arcs(NamedTuple):
 class Batch:
     """Each row is a sentence, and belongs to one of the runs that train together."""
 
+    text: Text
     chosen: Ints  # [runs, count], on the host: the sentences of each run, as indices of the text
     tags: Tensor  # [batch, n + 1], with ROOT at index 0 and as padding
     lengths: Tensor  # [batch], kept on the host: shapes follow from it with no synchronisation
@@ -37,14 +40,13 @@ class Batch:
     @classmethod
     def of(cls, text: Text, chosen: Ints, device: torch.device) -> Self:
         runs = np.repeat(np.arange(len(chosen)), chosen.shape[1])
-        flat = chosen.reshape(-1)
+        flat = chosen.flatten()
         lengths = text.offsets[flat + 1] - text.offsets[flat]
-        tags = np.full((len(flat), lengths.max() + 1), ROOT, dtype=np.int64)
-        tags.reshape(-1)[_word_places(lengths, tags.shape[1])] = text.classes[
-            text.word_indices(flat)
-        ]
-        tags_, runs_, flat_ = (torch.tensor(array, device=device) for array in (tags, runs, flat))
-        return cls(chosen, tags_, torch.from_numpy(lengths), runs_, flat_)
+        word = np.arange(-1, lengths.max())
+        classes = text.classes.take(text.offsets[flat, None] + word, mode="clip")
+        tags = np.where((word >= 0) & (word < lengths[:, None]), classes, ROOT)
+        tags_, runs_, flat_ = (send(torch.from_numpy(a), device) for a in (tags, runs, flat))
+        return cls(text, chosen, tags_, torch.from_numpy(lengths), runs_, flat_)
 
     @property
     def grid(self) -> tuple[int, int, int]:
@@ -53,7 +55,7 @@ class Batch:
 
     @cached_property
     def device_lengths(self) -> Tensor:
-        return self.lengths.to(self.tags.device)
+        return send(self.lengths, self.tags.device)
 
     @cached_property
     def arc_count(self) -> int:
@@ -89,7 +91,7 @@ class Batch:
         """The reverse of `to_words`, with 0 at the root and as padding."""
         padded = np.zeros(self.tags.shape, dtype=np.int64)
         padded.reshape(-1)[_word_places(self.lengths.numpy(), padded.shape[1])] = values.reshape(-1)
-        return torch.tensor(padded, device=self.tags.device)
+        return send(torch.from_numpy(padded), self.tags.device)
 
     def one_hot(self, heads: Tensor) -> Tensor:
         """Trees as `[batch, head, child]`, with 1 for each of their arcs."""
@@ -101,20 +103,30 @@ class Batch:
         return values.view(len(self.chosen), -1).sum(1, dtype=torch.float64)
 
 
+def send(tensor: Tensor, device: torch.device) -> Tensor:
+    """Copy from the host without waiting for the device's queue."""
+    return tensor.to(device, non_blocking=True)
+
+
 def _word_places(lengths: Ints, size: int) -> Ints:
     return ranges(np.arange(len(lengths)) * size + 1, lengths)
 
 
 def sweep(text: Text, runs: int, device: torch.device) -> Iterator[Batch]:
     """All sentences that have words, for each run, in batches that need little padding."""
-    lengths = text.lengths
+    lengths, cells = text.lengths, _CPU_CELLS if device.type == "cpu" else _GPU_CELLS
     order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
     while len(order):
-        count = max(1, CELLS // (runs * (int(lengths[order[0]]) + 1) ** 2))
+        count = max(1, cells // (runs * (int(lengths[order[0]]) + 1) ** 2))
         yield Batch.of(text, np.tile(order[:count], (runs, 1)), device)
         order = order[count:]
 
 
 def tree_score(scores: Tensor, tree: Tensor) -> Tensor:
-    """Σ of the arcs' scores, weighted by `tree`; in float64, so that padding cannot round it."""
-    return (scores * tree).sum((1, 2), dtype=torch.float64)
+    """Σ of a tree's scores, given its heads or its arcs' weights. The padding must score 0.
+
+    In float64, so that the amount of padding cannot round it.
+    """
+    if tree.is_floating_point():
+        return (scores * tree).sum((1, 2), dtype=torch.float64)
+    return scores.gather(1, tree[:, None]).sum((1, 2), dtype=torch.float64)

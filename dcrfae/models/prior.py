@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from dcrfae import config
 from dcrfae.corpus.sentences import UNIVERSAL_TAGS
 from dcrfae.errors import InputError, unknown
+from dcrfae.models.lookup import look_up
 from dcrfae.tags.text import ROOT, TagSet
 
 
@@ -40,4 +41,4 @@ class Prior(nn.Module):
         if self.is_empty:
             return scores
         symbols = self.symbols[tags]
-        return scores + self.bonus[symbols].gather(2, symbols[:, None].expand_as(scores))
+        return scores + look_up(self.bonus[None], tags.new_zeros(len(tags)), symbols, symbols)

@@ -35,9 +35,9 @@ class Curves:
         _, opening, self._closing = hparams(_hyperparameters(settings), {})
         self.writer._get_file_writer().add_summary(opening)
 
-    def add_epoch(self, epoch: int, figures: Figures) -> None:
+    def add_epoch(self, epoch: int, figures: Figures, run: int) -> None:
         for name, values in figures.items():
-            self.writer.add_scalar(name, values[0], epoch)
+            self.writer.add_scalar(name, values[run], epoch)
         self.writer.flush()
 
     def add_theta(self, epoch: int, summary: Summary) -> None:

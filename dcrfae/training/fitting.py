@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,7 @@ from dcrfae.corpus.sentences import Corpus
 from dcrfae.errors import InputError
 from dcrfae.models import trainer_class
 from dcrfae.models.base import Trainer
+from dcrfae.models.inference import Inference
 from dcrfae.parser import Parser
 from dcrfae.tags.tagger import Tagger
 from dcrfae.training.loop import train
@@ -20,7 +21,7 @@ from dcrfae.trees.backends import choose_device
 
 log = logging.getLogger(__name__)
 
-_COMMAND_ONLY = {"lang", "out", "overwrite", "resume", "format", "encoding"} | {
+_COMMAND_ONLY = {"lang", "out", "overwrite", "resume", "seeds", "format", "encoding"} | {
     f"data.{key}" for key in ("train", "dev", "test", "treebank", "url")
 }
 
@@ -34,7 +35,9 @@ def fit(corpus: Corpus, **settings: Any) -> Parser:
         raise InputError("fit takes a corpus; make one with dcrfae.read(path)")
     for key, _ in config.flatten(settings):
         if key in _COMMAND_ONLY:
-            raise InputError(f"{key} is a key of the command only: fit reads and writes no files")
+            raise InputError(
+                f"{key} is a key of the command only: fit makes one parser, and no files"
+            )
     fitting = prepare(corpus, config.compose(**settings))
     for _ in train(fitting.trainer, fitting.settings.epochs):
         pass
@@ -57,7 +60,12 @@ class Fitting:
         record = {field.name: values[field.name] for field in fields(config.Learning)}
         del record["tags"]["map"]  # a path; what it says is in the digest
         data = {"max_length": self.settings.data.max_length, "digest": digest.hexdigest()}
-        return record | {"data": data}
+        return record | {"data": data, "trees": {"projective": self.settings.trees.projective}}
+
+    def alone(self, run: int) -> "Fitting":
+        """With the settings that would train this run by itself."""
+        settings = replace(self.settings, seed=self.settings.seed + run, seeds=1)
+        return replace(self, settings=settings)
 
     def parser(self) -> Parser:
         return Parser(self.tagger, self.trainer.model, self.record)
@@ -81,5 +89,7 @@ def prepare(corpus: Corpus, settings: config.Train) -> Fitting:
         f"{len(text.classes):,} words with {len(np.unique(text.classes))} tags, on {device}"
     )
     kind = trainer_class(settings.model.name)
-    trainer = kind(settings, tagger.tagset, text, [settings.seed], device, settings.trees.name)
+    seeds = range(settings.seed, settings.seed + settings.seeds)
+    trees = Inference(settings.trees.name, settings.trees.projective is not False)
+    trainer = kind(settings, tagger.tagset, text, seeds, device, trees)
     return Fitting(settings, tagger, trainer)

@@ -24,6 +24,12 @@ class RunFolder:
     path: Path
     fitting: Fitting
 
+    @property
+    def runs(self) -> list["RunFolder"]:
+        """Where each seed's results go: here if there is one seed, and else in a folder each."""
+        fittings = map(self.fitting.alone, range(self.fitting.settings.seeds))
+        return list(map(RunFolder, _run_paths(self.path, self.fitting.settings), fittings))
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep other runs out. The system lifts the lock if the process dies."""
@@ -61,8 +67,12 @@ class RunFolder:
             return None if (self.path / "metrics.json").exists() else []
         try:
             history: list[Figures] = header["history"]
-            if history:
-                self.fitting.trainer.restore(tensors, len(history) - 1)
+            for run in range(settings.seeds if history else 0):
+                prefix = f"{run}/"
+                own = {
+                    k.removeprefix(prefix): v for k, v in tensors.items() if k.startswith(prefix)
+                }
+                self.fitting.trainer.model.assign(run, own)
         except (LookupError, RuntimeError) as error:
             raise storage.damaged(saved) from error
         return history
@@ -70,19 +80,44 @@ class RunFolder:
     def begin(self, history: list[Figures]) -> None:
         """Clear away what an earlier run left. A model stays until the new one replaces it."""
         self.save_checkpoint(history)
-        for pattern in ("metrics.json", "events.out.tfevents.*", DRAFTS):
-            for path in self.path.glob(pattern):
-                path.unlink()
-        write_text(self.path / "config.yaml", OmegaConf.to_yaml(asdict(self.fitting.settings)))
+        paths = {run.path: run.fitting.settings for run in (*self.runs, self)}
+        for folder in {*paths, *self._earlier_runs()}:
+            stale = () if folder in paths else ("model", "config.yaml")
+            for pattern in ("metrics.json", "events.out.tfevents.*", DRAFTS, *stale):
+                for path in folder.glob(pattern):
+                    path.unlink()
+            if stale and folder.exists() and not any(folder.iterdir()):
+                folder.rmdir()
+        for folder, settings in paths.items():
+            write_text(folder / "config.yaml", OmegaConf.to_yaml(asdict(settings)))
 
     def save_checkpoint(self, history: list[Figures]) -> None:
-        fitting = self.fitting
-        header, tensors = pack(fitting.tagger, fitting.trainer.model, fitting.record)
-        storage.write(self.path / "checkpoint", header | {"history": history}, tensors)
+        fitting, model = self.fitting, self.fitting.trainer.model
+        tensors = {
+            f"{run}/{name}": tensor
+            for run in range(model.runs)
+            for name, tensor in model.state(run)[1].items()
+        }
+        header = {"settings": fitting.record, "history": history}
+        storage.write(self.path / "checkpoint", header, tensors)
 
-    def finish(self, metrics: dict[str, Any]) -> None:
-        write_json(self.path / "metrics.json", metrics)
+    def finish(self, metrics: dict[str, Any], each_run: list[dict[str, Any]]) -> None:
+        """With several seeds, the model beside their folders is that of the first."""
+        if len(each_run) > 1:
+            for run, folder in enumerate(self.runs):
+                folder._save_results(run, each_run[run])
+        self._save_results(0, metrics)
         (self.path / "checkpoint").unlink()
+
+    def _save_results(self, run: int, metrics: dict[str, Any]) -> None:
+        fitting = self.fitting
+        content = pack(fitting.tagger, fitting.trainer.model, fitting.record, run)
+        storage.write(self.path / "model", *content)
+        write_json(self.path / "metrics.json", metrics)
+
+    def _earlier_runs(self) -> list[Path]:
+        """The folders of seeds that were trained together here, unlike runs started in them."""
+        return [p for p in self.path.glob("seed_*/") if not (p / ".lock").exists()]
 
 
 def check_free(path: Path, settings: config.Train) -> None:
@@ -90,8 +125,16 @@ def check_free(path: Path, settings: config.Train) -> None:
         return
     if (path / "checkpoint").exists():
         raise InputError(f"{path} holds an unfinished run; add resume=true, or overwrite=true")
-    if (path / "model").exists() or (path / "metrics.json").exists():
-        raise InputError(f"{path} holds a finished run; choose another out=, or overwrite=true")
+    for folder in (path, *_run_paths(path, settings)):
+        if (folder / "model").exists() or (folder / "metrics.json").exists():
+            raise InputError(
+                f"{folder} holds a finished run; choose another out=, or overwrite=true"
+            )
+
+
+def _run_paths(path: Path, settings: config.Train) -> list[Path]:
+    seeds = range(settings.seed, settings.seed + settings.seeds)
+    return [path / f"seed_{seed}" for seed in seeds] if len(seeds) > 1 else [path]
 
 
 def _difference(saved: dict[str, Any], given: dict[str, Any]) -> str | None:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
+from statistics import fmean
 from time import perf_counter
 
 from tqdm.auto import tqdm
@@ -48,9 +49,11 @@ def train(
 
 
 def _show(bar: tqdm, epoch: int, epochs: int, figures: Figures) -> None:
-    """A bar on a terminal, and a line an epoch in a log."""
+    """A bar on a terminal, and a line an epoch in a log; with the mean over runs."""
     names = {"train/objective": "objective", "dev/accuracy": "dev accuracy"}
-    shown = ", ".join(f"{name} {figures[k][0]:.2f}" for k, name in names.items() if k in figures)
+    shown = ", ".join(
+        f"{name} {fmean(figures[k]):.2f}" for k, name in names.items() if k in figures
+    )
     if not bar.disable:
         bar.set_postfix_str(shown, refresh=False)
         bar.update(epoch - bar.n)

@@ -2,8 +2,9 @@
 
 import json
 import logging
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
+from statistics import mean, stdev
 from typing import Any
 
 import numpy as np
@@ -42,32 +43,65 @@ def run(settings: config.Train, path: Path) -> dict[str, Any]:
         if history:
             log.info(f"Resuming after epoch {len(history) - 1}")
         folder.begin(history)
-        metrics = _train(folder, history, held_out)
-        folder.finish(metrics)
+        each_run = _train(folder, history, held_out)
+        metrics = each_run[0] if settings.seeds == 1 else _over_seeds(settings.seed, each_run)
+        folder.finish(metrics, each_run)
     return metrics
 
 
 def _train(
     folder: RunFolder, history: list[Figures], held_out: dict[str, HeldOut]
-) -> dict[str, Any]:
+) -> list[dict[str, Any]]:
+    """The metrics of each seed."""
     fitting = folder.fitting
     model, epochs = fitting.trainer.model, fitting.settings.epochs
     dev = held_out["dev"].short() if "dev" in held_out else None
-    with closing(Curves(folder.path, fitting.settings)) as curves:
+    with ExitStack() as stack:
+        boards = [
+            stack.enter_context(closing(Curves(run.path, run.fitting.settings)))
+            for run in folder.runs
+        ]
+
+        def draw(epoch: int, figures: Figures) -> None:
+            for run, curves in enumerate(boards):
+                curves.add_epoch(epoch, figures, run)
+
         for epoch, figures in enumerate(history):
-            curves.add_epoch(epoch, figures)
+            draw(epoch, figures)
         assess = (lambda: dev.curves(model)) if dev else dict
         for epoch, figures in train(fitting.trainer, epochs, first=len(history), assess=assess):
             history.append(figures)
             folder.save_checkpoint(history)
-            curves.add_epoch(epoch, figures)
-        fitting.parser().save(folder.path / "model")
-        results = {split: part.accuracies(model)[0] for split, part in held_out.items()}
-        curves.add_theta(epochs, model.summary(0, fitting.tagger.tagset))
+            draw(epoch, figures)
+        scored = {split: part.accuracies(model) for split, part in held_out.items()}
+        results = [
+            {split: runs[run] for split, runs in scored.items()} for run in range(model.runs)
+        ]
+        for run, curves in enumerate(boards):
+            curves.add_theta(epochs, model.summary(run, fitting.tagger.tagset))
+            curves.add_results(epochs, results[run])
         if dev:
             longest = np.argsort(-dev.gold.sentences.lengths, kind="stable")[:_SHOWN]
             shown = HeldOut(dev.corpus.select(longest), fitting.tagger)
-            heads = predict(model, shown.corpus, shown.tagged)[0]
-            curves.add_parses(epochs, diagrams(shown.corpus, heads, shown.gold))
-        curves.add_results(epochs, results)
-    return results | {"train_seconds": sum(figures["time/seconds"][0] for figures in history)}
+            for curves, heads in zip(
+                boards, predict(model, shown.corpus, shown.tagged), strict=True
+            ):
+                curves.add_parses(epochs, diagrams(shown.corpus, heads, shown.gold))
+    seconds = sum(figures["time/seconds"][0] for figures in history)
+    return [result | {"train_seconds": seconds} for result in results]
+
+
+def _over_seeds(first: int, each_run: list[dict[str, Any]]) -> dict[str, Any]:
+    means, deviations = (
+        {
+            split: {
+                limit: None if value is None else statistic([run[split][limit] for run in each_run])
+                for limit, value in each_run[0][split].items()
+            }
+            for split in splits.SPLITS
+            if split in each_run[0]
+        }
+        for statistic in (mean, stdev)
+    )
+    seeds = {str(seed): run for seed, run in enumerate(each_run, first)}
+    return each_run[0] | means | {"mean": means, "std": deviations, "seeds": seeds}

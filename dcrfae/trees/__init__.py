@@ -1,11 +1,12 @@
-"""Inference over projective dependency trees with exactly one root.
+"""Inference over dependency trees with exactly one root.
 
 Every function takes
 
 - `scores`, of shape `[batch, n + 1, n + 1]`: `scores[b, head, child]`, the root at index 0. An arc
   scored `-inf` is forbidden. Column 0, the diagonal and the padding are never read.
 - `lengths`, of shape `[batch]`: the number of words, from 1 to n, not counting the root.
-- `backend`: `"numba"`, `"torch_struct"`, or `"auto"` for the fastest on the device of `scores`.
+- `projective`: false to let arcs cross.
+- `backend`: `"numba"`, `"triton"`, `"torch_struct"`, or `"auto"` for the fastest on the device.
 """
 
 from collections.abc import Sequence
@@ -18,37 +19,44 @@ from dcrfae.trees.backends import Backend, choose
 
 __all__ = ["argmax", "log_partition", "marginals"]
 
+_Lengths = Tensor | Sequence[int]
 
-def argmax(scores: Tensor, lengths: Tensor | Sequence[int], *, backend: str = "auto") -> Tensor:
+
+def argmax(
+    scores: Tensor, lengths: _Lengths, *, projective: bool = True, backend: str = "auto"
+) -> Tensor:
     """The best tree, as `heads[b, child]` of shape `[batch, n + 1]`; 0 at index 0 and in padding.
 
     The result is always a tree, even where every tree has a forbidden arc.
     """
-    engine, scores, lengths = _prepare(scores, lengths, backend)
-    return engine.argmax(scores.detach(), lengths)
+    scores, lengths = _checked(scores, lengths)
+    return choose(backend, scores.device, projective).argmax(scores.detach(), lengths)
 
 
 def log_partition(
-    scores: Tensor, lengths: Tensor | Sequence[int], *, backend: str = "auto"
+    scores: Tensor, lengths: _Lengths, *, projective: bool = True, backend: str = "auto"
 ) -> Tensor:
     """log Z = log Σ_y exp(score of y), of shape `[batch]`. Its gradient is the marginals."""
-    engine, scores, lengths = _prepare(scores, lengths, backend)
+    scores, lengths = _checked(scores, lengths)
+    engine = choose(backend, scores.device, projective)
     if scores.requires_grad and torch.is_grad_enabled():
         log_z: Tensor = _LogPartition.apply(scores, lengths, engine)
         return log_z
-    return engine.inside(scores.detach(), lengths)
+    return engine.sums(scores.detach(), lengths, False)[0]
 
 
-def marginals(scores: Tensor, lengths: Tensor | Sequence[int], *, backend: str = "auto") -> Tensor:
+def marginals(
+    scores: Tensor, lengths: _Lengths, *, projective: bool = True, backend: str = "auto"
+) -> Tensor:
     """Each arc's probability, shaped as `scores`; all 0 where every tree is forbidden."""
-    engine, scores, lengths = _prepare(scores, lengths, backend)
-    return engine.inside_outside(scores.detach(), lengths)[1]
+    scores, lengths = _checked(scores, lengths)
+    return choose(backend, scores.device, projective).sums(scores.detach(), lengths, True)[1]
 
 
 class _LogPartition(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, scores: Tensor, lengths: Tensor, engine: Backend) -> Tensor:
-        log_z, arc_marginals = engine.inside_outside(scores.detach(), lengths)
+        log_z, arc_marginals = engine.sums(scores.detach(), lengths, True)
         ctx.save_for_backward(arc_marginals)
         return log_z
 
@@ -58,17 +66,16 @@ class _LogPartition(torch.autograd.Function):
         return gradient[:, None, None] * ctx.saved_tensors[0], None, None
 
 
-def _prepare(
-    scores: Tensor, lengths: Tensor | Sequence[int], backend: str
-) -> tuple[Backend, Tensor, Tensor]:
+def _checked(scores: Tensor, lengths: _Lengths) -> tuple[Tensor, Tensor]:
     if scores.dim() != 3 or scores.shape[1] != scores.shape[2]:
         raise ValueError(f"scores must be [batch, n + 1, n + 1], not {list(scores.shape)}")
     batch, words = len(scores), scores.shape[1] - 1
     lengths = torch.as_tensor(lengths, device="cpu").long()
     if lengths.shape != (batch,):
         raise ValueError(f"lengths must be [{batch}], not {list(lengths.shape)}")
-    if batch and not 1 <= int(lengths.min()) <= int(lengths.max()) <= words:
+    counts = lengths.numpy()
+    if batch and (counts.min() < 1 or counts.max() > words):
         raise ValueError(f"lengths must be from 1 to {words}: they do not count the root")
     if scores.dtype != torch.float64:
         scores = scores.float()
-    return choose(backend, scores.device), scores, lengths
+    return scores, lengths

@@ -144,3 +144,9 @@ def test_agrees_with_the_conllu_package(treebanks):
     words = [token for sentence in sentences for token in sentence]
     columns = ([str(token[key]) for token in words] for key in ("form", "upos", "head"))
     assert content(dcrfae.read(path)) == (list(map(len, sentences)), *columns)
+
+
+@pytest.mark.parametrize("space", ["\t", "  ", "\u00a0", "\u3000"])
+def test_any_white_space_separates_the_words_of_text(space, tmp_path):
+    (tmp_path / "a.pos").write_text(f"gulls/NOUN{space}left/VERB{space}\n", encoding="utf-8")
+    assert dcrfae.read(tmp_path / "a.pos").forms == ["gulls", "left"]

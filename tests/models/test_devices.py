@@ -87,6 +87,21 @@ def test_a_model_trained_on_cuda_parses_alike_on_the_cpu(small, settings, tmp_pa
 
 
 @pytest.mark.cuda
+@pytest.mark.parametrize("settings", SETTINGS, ids=str)
+def test_a_step_on_cuda_never_waits_for_the_device(small, settings):
+    trainer = started(small, device="cuda", trees="triton", **settings)
+    optimizer = ProximalAdagrad(trainer.model.encoder.weight, 0.1, 1)
+    try:
+        for mode in ("default", "error"):  # the first step compiles
+            torch.cuda.set_sync_debug_mode(mode)
+            batch = Batch.of(trainer.text, whole(trainer.text).chosen, trainer.model.device)
+            totals = trainer.encoder_step(batch, trainer.noise.streams([0], 1, 0), optimizer)
+    finally:
+        torch.cuda.set_sync_debug_mode("default")
+    assert totals.isfinite().all()
+
+
+@pytest.mark.cuda
 def test_the_command_trains_on_cuda_by_default(tmp_path):
     done = succeeds("train", "epochs=2", "prior=ud", "out=run", cwd=tmp_path)
     assert "on cuda" in done.stderr

@@ -17,7 +17,8 @@ def e_step_and_all_trees(reward):
     """For each sentence: the chosen tree's value, and all trees' φ′ and d."""
     batch = whole(text_of(*([2] * n for n in LENGTHS)))
     joint, difference = torch.randn(2, *batch.grid, generator=torch.Generator().manual_seed(0))
-    tree = em.e_step(joint, difference, reward, lambda s: batch.one_hot(trees.argmax(s, LENGTHS)))
+    joint, difference = (batch.to_grid(s.view(-1)[batch.cells]) for s in (joint, difference))
+    tree = em.e_step(joint, difference, reward, lambda s: trees.argmax(s, LENGTHS))
     values = tree_score(joint, tree) + reward * tree_score(difference, tree).abs()
     for b, n in enumerate(LENGTHS):
         yield values[b], oracles.tree_scores(joint[b], n), oracles.tree_scores(difference[b], n)
@@ -51,6 +52,10 @@ SETTINGS = [
 ]
 
 
+def as_arcs(batch, tree):
+    return tree if tree.is_floating_point() else batch.one_hot(tree)
+
+
 def visited(corpus, settings):
     trainer = started(corpus, data={"max_length": 5}, **settings)
     trainer.train_epoch(1)
@@ -64,14 +69,14 @@ def test_trainer_takes_the_e_step_of_enumeration(small, settings):
         visit = trainer.visit(batch, streams)
         joint = trainer.model.prior(visit.noisy + visit.log_theta, batch.tags)
         d = trainer.model.encode(batch) - visit.noisy
-    mu = trainer.settings.mu
+    mu, tree = trainer.settings.mu, as_arcs(batch, visit.tree)
     for b, n in enumerate(batch.lengths.tolist()):
         if settings.get("em") == "soft":
             expected = oracles.arc_marginals(joint[b], n).float()
             torch.testing.assert_close(visit.tree[b], expected)
         else:
             best = oracles.tree_scores(joint[b], n) + mu * oracles.tree_scores(d[b], n).abs()
-            found = (joint[b] * visit.tree[b]).sum() + mu * (d[b] * visit.tree[b]).sum().abs()
+            found = (joint[b] * tree[b]).sum() + mu * (d[b] * tree[b]).sum().abs()
             assert float(found) == pytest.approx(float(best.max()), abs=1e-4)
 
 
@@ -86,15 +91,21 @@ def test_subgradient_matches_finite_differences(small, settings):
     tags, mask = trainer.noise(batch, 7, streams)
     sign = -1 if settings.get("regularizer") == "penalty" else 1
 
+    model, tree = trainer.model, as_arcs(batch, visit.tree)
+    bags, clean_bags = (
+        encoder.bags(model.features(batch, t), batch.runs[batch.arcs.row])
+        for t in (tags, batch.tags)
+    )
+
     def objective(weight):
         """Eq. 20 in float64, by plain indexing and enumeration."""
-        entries = weight[0][trainer.model.bags(batch, tags)]
+        entries = weight[0][bags]
         noisy = batch.to_grid((entries if mask is None else entries * mask).sum(1))
-        clean = batch.to_grid(weight[0][trainer.model.bags(batch, batch.tags)].sum(1))
+        clean = batch.to_grid(weight[0][clean_bags].sum(1))
         lengths = enumerate(batch.lengths.tolist())
         log_z = sum(oracles.tree_scores(noisy[b], n).logsumexp(0) for b, n in lengths)
-        d = ((clean - noisy) * visit.tree).sum((1, 2))
-        return log_z - (noisy * visit.tree).sum() - sign * trainer.settings.mu * d.abs().sum()
+        d = ((clean - noisy) * tree).sum((1, 2))
+        return log_z - (noisy * tree).sum() - sign * trainer.settings.mu * d.abs().sum()
 
     for _ in range(5):
         step = 1e-6 * torch.randn(origin.shape, generator=generator).double()
@@ -122,12 +133,16 @@ def test_viterbi_loss_matches_enumeration(small):
         assert float(losses[b]) == pytest.approx(float(expected), abs=1e-4)
 
 
-def test_step_follows_the_authors_rule():
+@pytest.mark.parametrize("compiled", [True, False])
+def test_step_follows_the_authors_rule(compiled):
     start, gradients = [0.5, -0.2, 3.0, 0.0], [[4.0, -1.0, 0.0, 0.5], [-6.0, 0.0, 0.0, 9.0]]
     weight = torch.tensor(start, requires_grad=True)
     optimizer = ProximalAdagrad(weight, lr=0.1, l1=2.5)
     for gradient in gradients:
-        optimizer.step(weight * torch.tensor(gradient))
+        if compiled:
+            optimizer.step(weight * torch.tensor(gradient))
+        else:
+            optimizer.descend(torch.tensor(gradient))
     for index, w in enumerate(start):
         squares = 0
         for g in (gradient[index] for gradient in gradients):

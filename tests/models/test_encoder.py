@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from dcrfae import config
-from dcrfae.models.crf_autoencoder import compiled
+from dcrfae.models.crf_autoencoder.compiled import hashing, scoring
 from dcrfae.models.crf_autoencoder.encoder import Encoder, hash_bits_for
 from dcrfae.models.crf_autoencoder.features import Features
 from tests.support import text_of, whole
@@ -53,13 +53,25 @@ def test_keys_name_the_features_one_to_one(features, text):
 
 
 @pytest.mark.parametrize("templates", [DEFAULTS.templates, [[], ["after_right", "before_left"]]])
-def test_compiled_bags_equal_the_tensor_operations(templates, text):
-    features, encoder = Features(templates, [1, 3], CLASSES), Encoder(12, runs=2)
-    batch = whole(text, runs=2)
+@pytest.mark.parametrize("masked", [False, True])
+def test_the_fused_kernel_equals_the_embedding_bag(templates, masked, text):
+    features, encoder = Features(templates, [1, 3], CLASSES), Encoder(12, runs=3)
+    batch, generator = whole(text, runs=3), torch.Generator().manual_seed(0)
     keys = features(batch, batch.tags)
     encoder.reserve(keys[::2])
-    expected = encoder.bags(keys, batch.runs[batch.arcs.row])
-    assert torch.equal(compiled.bags(features, encoder, batch, batch.tags), expected)
+    encoder.weight.data.normal_(generator=generator)
+    mask = torch.rand(keys.shape, generator=generator) < 0.7 if masked else None
+    slopes = torch.randn(2, *batch.grid, generator=generator)
+
+    bags = encoder.bags(keys, batch.runs[batch.arcs.row])
+    expected = torch.stack([batch.to_grid(encoder(bags, m)) for m in (None, mask)])
+    columns = hashing.columns(features, encoder, batch, batch.tags)
+    found = torch.stack(scoring.scores(encoder.weight, batch, columns, mask))
+    torch.testing.assert_close(found, expected)
+    gradients = (torch.autograd.grad(s, encoder.weight, slopes) for s in (found, expected))
+    torch.testing.assert_close(*gradients, atol=1e-4, rtol=0)
+    missing = keys[bags % len(encoder.keys) == 0]
+    assert torch.equal(hashing.unreserved(features, encoder, batch, batch.tags), missing)
 
 
 def test_hash_is_fixed_for_good():

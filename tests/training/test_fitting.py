@@ -9,13 +9,10 @@ import pytest
 import torch
 
 import dcrfae
-from dcrfae import config
 from dcrfae.corpus import synthetic
-from dcrfae.models.crf_autoencoder.trainer import CrfTrainer
-from dcrfae.training.fitting import prepare
 from dcrfae.training.held_out import HeldOut
 from dcrfae.training.loop import train
-from tests.support import CPU, INPUTS, same_state, started
+from tests.support import INPUTS, same_state, started
 
 
 def learned(corpus, **settings):
@@ -30,7 +27,9 @@ def accuracy(corpus, dev, **settings):
 @pytest.mark.parametrize(
     "settings",
     [
-        *({"variant": variant} for variant in ("crfae", "da", "wl", "fl", "wl_fl")),
+        *({"variant": variant} for variant in ("crfae", "wl", "fl", "wl_fl")),
+        {"variant": "da", "prior": "ud"},
+        {"trees": {"projective": False}, "prior": "ud"},
         {"regularizer": "penalty"},
         {"em": "soft", "prior": "ud"},
     ],
@@ -93,15 +92,6 @@ def test_leaves_global_random_state_alone(small):
     assert (before[1] == np.random.get_state()[1]).all()
 
 
-def test_runs_that_train_together_equal_the_single_runs(small):
-    fitting = prepare(small, config.compose(variant="wl_fl", device="cpu"))
-    tagset, text = fitting.tagger.tagset, fitting.trainer.text
-    together = CrfTrainer(fitting.settings, tagset, text, [3, 4], CPU, "auto")
-    list(train(together, 2))
-    for run, seed in enumerate([3, 4]):
-        assert same_state(together.model.state(run)[1], learned(small, variant="wl_fl", seed=seed))
-
-
 def test_a_stage_starts_from_the_posteriors_of_the_one_before(small):
     first, second = started(small, prior="ud"), started(small)
     list(train(first, 3))
@@ -117,10 +107,10 @@ def test_one_word_gives_finite_figures(em, variant):
     assert np.isfinite([list(figures.values()) for _, figures in train(trainer, 2)][-1]).all()
 
 
-@pytest.mark.parametrize(("mu", "collapses"), [(0.3, False), (3, True)])
-def test_a_collapse_is_named_and_the_run_finishes(mu, collapses, caplog):
-    corpora = synthetic.splits()
-    result = accuracy(corpora["train"], corpora["dev"], mu=mu, epochs=8)
+@pytest.mark.parametrize(("mu", "collapses"), [(0.3, False), (1, True)])
+def test_a_collapse_is_named_and_the_run_finishes(treebanks, mu, collapses, caplog):
+    folder = treebanks("han2019") / "polish"
+    result = accuracy(dcrfae.read(folder / "train.conll"), dcrfae.read(folder / "dev.conll"), mu=mu)
     assert (result < 30) == collapses
     assert ("collapsed" in caplog.text and "Lower mu" in caplog.text) == collapses
 

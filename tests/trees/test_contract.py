@@ -1,4 +1,4 @@
-"""What every back end must do, checked against enumeration."""
+"""The contract of `dcrfae.trees`, on every back end."""
 
 import subprocess
 import sys
@@ -7,100 +7,90 @@ import pytest
 import torch
 
 from dcrfae import trees
-from tests import oracles
+from tests.trees import contract
+from tests.trees.contract import normal
 
+FUNCTIONS = trees.argmax, trees.log_partition, trees.marginals
 ENGINES = [
-    ("numba", "cpu"),
-    ("torch_struct", "cpu"),
-    pytest.param("torch_struct", "cuda", marks=pytest.mark.cuda),
+    ({"backend": "numba"}, "cpu"),
+    ({"backend": "torch_struct"}, "cpu"),
+    ({"projective": False}, "cpu"),
+    pytest.param({"backend": "torch_struct"}, "cuda", marks=pytest.mark.cuda),
+    pytest.param({"backend": "triton"}, "cuda", marks=pytest.mark.cuda),
+    pytest.param({"projective": False}, "cuda", marks=pytest.mark.cuda),
 ]
-every_engine = pytest.mark.parametrize(("backend", "device"), ENGINES)
-
-
-def normal(*shape, seed=0):
-    return torch.randn(*shape, generator=torch.Generator().manual_seed(seed))
-
-
-def garbage_outside_the_arcs(scores, lengths):
-    for matrix, n in zip(scores, lengths, strict=True):
-        matrix[n + 1 :] = matrix[:, n + 1 :] = matrix[:, 0] = torch.nan
-        matrix.fill_diagonal_(torch.inf)
-    return scores
-
-
-CASES = {
-    "random": lambda s: s,
-    "float64": lambda s: s.double(),
-    "all tied": lambda s: s * 0,
-    "some tied": lambda s: s.round(),
-    "large": lambda s: s * 30,
-    "shifted": lambda s: s - 3e4,
-    "some forbidden": lambda s: s.masked_fill(normal(*s.shape, seed=1) > 0.3, -torch.inf),
-    "all forbidden": lambda s: s - torch.inf,
-}
+every_engine = pytest.mark.parametrize(("engine", "device"), ENGINES, ids=str)
 
 
 @every_engine
-@pytest.mark.parametrize("case", CASES)
-def test_agrees_with_enumeration(backend, device, case):
+@pytest.mark.parametrize("case", contract.CASES)
+def test_agrees_with_enumeration(engine, device, case):
     lengths = [1, 6, 2, 5, 3, 4] * 90  # more than one of torch-struct's chunks
-    scores = garbage_outside_the_arcs(CASES[case](normal(len(lengths), 8, 8)), lengths)
+    scores = contract.scores_of(case, lengths)
     arguments = scores.to(device), torch.tensor(lengths, device=device)
-    heads = trees.argmax(*arguments, backend=backend).cpu()
-    log_z = trees.log_partition(*arguments, backend=backend).cpu()
-    marginals = trees.marginals(*arguments, backend=backend).cpu()
-
-    for b, n in enumerate(lengths):
-        every = oracles.tree_scores(scores[b], n)
-        tree = heads[b, 1 : n + 1]
-        assert tree.tolist() in oracles.all_trees(n).tolist()
-        assert heads[b, 0] == 0 and not heads[b, n + 1 :].any()
-        assert float(oracles.tree_scores(scores[b], n, tree)) == pytest.approx(float(every.max()))
-        assert float(log_z[b]) == pytest.approx(float(every.logsumexp(0)), rel=1e-6, abs=1e-5)
-        expected = oracles.arc_marginals(scores[b], n)
-        torch.testing.assert_close(marginals[b].double(), expected, atol=2e-5, rtol=0)
+    results = (function(*arguments, **engine).cpu() for function in FUNCTIONS)
+    contract.check(scores, lengths, *results, engine.get("projective", True))
 
 
 @every_engine
-def test_counts_trees(backend, device):
-    log_z = trees.log_partition(torch.zeros(5, 6, 6, device=device), range(1, 6), backend=backend)
-    assert log_z.exp().round().tolist() == [1, 2, 7, 30, 143]
+def test_counts_trees(engine, device):
+    log_z = trees.log_partition(torch.zeros(5, 6, 6, device=device), range(1, 6), **engine)
+    expected = [1, 2, 7, 30, 143] if engine.get("projective", True) else [1, 2, 9, 64, 625]
+    assert log_z.exp().round().tolist() == expected
 
 
 @every_engine
-def test_a_batch_of_one_word_and_an_empty_batch(backend, device):
+def test_a_batch_of_one_word_and_an_empty_batch(engine, device):
     scores = torch.tensor([[[0.0, 2.5], [0.0, 0.0]]], device=device)
-    assert trees.argmax(scores, [1], backend=backend).tolist() == [[0, 0]]
-    assert trees.log_partition(scores, [1], backend=backend).tolist() == [2.5]
-    assert trees.marginals(scores, [1], backend=backend).tolist() == [[[0, 1], [0, 0]]]
-    assert trees.argmax(scores[:0], [], backend=backend).shape == (0, 2)
+    assert trees.argmax(scores, [1], **engine).tolist() == [[0, 0]]
+    assert trees.log_partition(scores, [1], **engine).tolist() == [2.5]
+    assert trees.marginals(scores, [1], **engine).tolist() == [[[0, 1], [0, 0]]]
+    assert trees.argmax(scores[:0], [], **engine).shape == (0, 2)
 
 
 @every_engine
-def test_log_partition_gradient_matches_finite_differences(backend, device):
+def test_log_partition_gradient_matches_finite_differences(engine, device):
     scores = normal(2, 5, 5).double().to(device).requires_grad_()
     assert torch.autograd.gradcheck(
-        lambda s: trees.log_partition(s, [4, 2], backend=backend), scores, fast_mode=True
+        lambda s: trees.log_partition(s, [4, 2], **engine), scores, fast_mode=True
     )
 
 
 @every_engine
-def test_works_in_inference_mode_on_strided_scores(backend, device):
+def test_works_in_inference_mode_on_strided_scores(engine, device):
     scores = normal(3, 6, 6).to(device).mT
     original = scores.clone()
-    expected = trees.marginals(scores.contiguous(), [5, 2, 4], backend=backend)
+    expected = trees.marginals(scores.contiguous(), [5, 2, 4], **engine)
     with torch.inference_mode():
-        torch.testing.assert_close(trees.marginals(scores, [5, 2, 4], backend=backend), expected)
+        torch.testing.assert_close(trees.marginals(scores, [5, 2, 4], **engine), expected)
     assert torch.equal(scores, original)
 
 
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
-def test_numba_agrees_with_torch_struct_on_long_sentences(device):
-    scores, lengths = normal(4, 41, 41) * 3, [40, 17, 33, 8]
-    for function in (trees.argmax, trees.log_partition, trees.marginals):
-        ours = function(scores, lengths, backend="numba")
-        theirs = function(scores.to(device), lengths, backend="torch_struct").cpu()
-        torch.testing.assert_close(ours, theirs, atol=1e-4, rtol=0)
+@pytest.mark.parametrize(
+    ("backend", "device"),
+    [("numba", "cpu"), pytest.param("triton", "cuda", marks=pytest.mark.cuda)],
+)
+@pytest.mark.parametrize("longest", [10, 16, 17, 40, 64, 130])
+def test_long_sentences_agree_with_torch_struct(backend, device, longest):
+    lengths = [longest, 7, longest - 1, 1, longest * 3 // 4, 9]
+    scores = normal(len(lengths), longest + 1, longest + 1) * 3
+    for function in FUNCTIONS:
+        ours = function(scores.to(device), lengths, backend=backend).cpu()
+        theirs = function(scores.double(), lengths, backend="torch_struct")
+        torch.testing.assert_close(ours, theirs, atol=1e-4, rtol=0, check_dtype=False)
+
+
+@pytest.mark.parametrize("projective", [True, False])
+def test_a_sentence_gets_the_same_bits_in_any_batch(projective):
+    lengths = [3, 12, 302, 12, 1, 7, 30, 5, 12, 9, 2]
+    scores = normal(len(lengths), 303, 303).double()
+    scores[1] *= 500
+    for function in FUNCTIONS:
+        together = function(scores, lengths, projective=projective)
+        for b, n in enumerate(lengths):
+            assert torch.equal(
+                function(scores[b, None], [n], projective=projective)[0], together[b]
+            )
 
 
 @pytest.mark.parametrize(

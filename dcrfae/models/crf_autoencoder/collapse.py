@@ -12,12 +12,13 @@ from dcrfae.corpus.sentences import Ints, Ragged
 COLLAPSED = 1.15  # of `relative_arc_length`; docs/method.md has the evidence
 
 
-def relative_arc_length(heads: Ints, sentences: Ragged) -> float:
+def relative_arc_length(heads: Ints, sentences: Ragged, projective: bool) -> float:
     """The length of the arcs between words, over what uniformly random trees would have."""
     position = np.arange(len(heads)) - sentences.per_word(sentences.offsets[:-1]) + 1
     found = int(np.abs(heads - position)[heads > 0].sum())
     expected = 0.0
     for n, count in zip(*np.unique(sentences.lengths, return_counts=True), strict=True):
-        uniform = trees.marginals(torch.zeros(1, n + 1, n + 1), [n])[0, 1:, 1:].numpy()
+        ties = torch.zeros(1, n + 1, n + 1)
+        uniform = trees.marginals(ties, [n], projective=projective)[0, 1:, 1:].numpy()
         expected += count * (uniform * np.abs(np.arange(n)[:, None] - np.arange(n))).sum()
     return float(found / expected) if expected else 1.0

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor, nn
 
+from dcrfae.models.lookup import look_up
 from dcrfae.tags.text import ROOT, UNKNOWN
 
 DENSE_CLASSES = 512  # with more, only the pairs seen in training are stored
@@ -22,6 +23,7 @@ class Decoder(nn.Module):
     log_counts: Tensor  # [runs, pairs]
     log_totals: Tensor  # [runs, classes]
     generated: Tensor  # [runs, classes]
+    log_theta: Tensor  # [runs, classes, classes], if all pairs are stored
 
     def __init__(self, classes: int, runs: int, smoothing: float, seen: Iterable[Tensor]) -> None:
         super().__init__()
@@ -29,23 +31,30 @@ class Decoder(nn.Module):
         self.is_dense = classes <= DENSE_CLASSES
         stored = [torch.arange(classes**2)] if self.is_dense else [p.unique().cpu() for p in seen]
         self.register_buffer("pairs", torch.cat([*stored, torch.tensor([classes**2])]).unique())
-        for name in ("counts", "log_counts", "log_totals", "generated"):
+        for name in ("counts", "log_counts", "log_totals", "generated", "log_theta"):
             self.register_buffer(name, None)
         self.update(torch.zeros(runs, len(self.pairs), dtype=torch.float64))
 
     def forward(self, heads: Tensor, children: Tensor, runs: Tensor) -> Tensor:
         """log θ as `[batch, head, child]`, for classes given as `[batch, n + 1]`."""
-        places = self._places(heads, children, runs)
+        if self.is_dense:
+            return look_up(self.log_theta, runs, heads, children)
+        places = self._places(pairs_of(heads, children, self.classes), runs)
         log_counts = self.log_counts.view(-1).index_select(0, places.view(-1)).view(places.shape)
         log_totals = self.log_totals.index_select(0, runs).gather(1, heads)
         generated = self.generated.index_select(0, runs).gather(1, children)
         return (log_counts - log_totals[:, :, None]) * generated[:, None, :]
 
     def count(
-        self, counts: Tensor, heads: Tensor, children: Tensor, runs: Tensor, arcs: Tensor
+        self, counts: Tensor, heads: Tensor, children: Tensor, runs: Tensor, tree: Tensor
     ) -> None:
-        """Add `[batch, head, child]` expected arcs to `counts`."""
-        places = self._places(heads, children, runs)
+        """Add trees to `counts`, given as their heads or as `[batch, head, child]` expected arcs."""
+        if tree.is_floating_point():
+            pairs, arcs = pairs_of(heads, children, self.classes), tree
+        else:
+            pairs = (heads.gather(1, tree) * self.classes + children)[:, None]
+            arcs = children != ROOT
+        places = self._places(pairs, runs)
         counts.view(-1).index_add_(0, places.view(-1), arcs.double().view(-1))
 
     def with_uniform_root(self, counts: Tensor) -> Tensor:
@@ -63,6 +72,9 @@ class Decoder(nn.Module):
         self.log_counts = (counts + self.smoothing).log().float()
         self.log_totals = (totals + outcomes * self.smoothing).log().float()
         self.generated = (empty.index_add(1, pairs % self.classes, counts[:, :-1]) > 0).float()
+        if self.is_dense:
+            table = self.log_counts[:, :-1].view(-1, self.classes, self.classes)
+            self.log_theta = (table - self.log_totals[:, :, None]) * self.generated[:, None, :]
 
     def nonzero(self, run: int) -> tuple[Tensor, Tensor]:
         """The pairs that a run has counted, and their counts."""
@@ -75,9 +87,8 @@ class Decoder(nn.Module):
         table[run, torch.searchsorted(self.pairs, pairs)] = counts
         self.update(table)
 
-    def _places(self, heads: Tensor, children: Tensor, runs: Tensor) -> Tensor:
-        """Each arc's index in the flattened `[runs, pairs]` tables."""
-        places = pairs_of(heads, children, self.classes)
+    def _places(self, places: Tensor, runs: Tensor) -> Tensor:
+        """From each arc's pair to its index in the flattened `[runs, pairs]` tables."""
         if not self.is_dense:
             nearest = torch.searchsorted(self.pairs, places)
             places = torch.where(self.pairs[nearest] == places, nearest, len(self.pairs) - 1)

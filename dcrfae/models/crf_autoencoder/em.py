@@ -1,6 +1,6 @@
 """The E-step and the M-step's loss: eqs. 18-20 of Jiang, Cai and Tu (2020).
 
-With x the sentence and x̃ its corruption, every tensor here is `[batch, head, child]`:
+With x the sentence and x̃ its corruption, scores are `[batch, head, child]`:
 
     joint       φ′(x̃, ·) = φ(x̃, ·) + log θ, plus the prior's bonus
     noisy       φ(x̃, ·)
@@ -21,7 +21,7 @@ from dcrfae.models.batch import tree_score
 def e_step(
     joint: Tensor, difference: Tensor | None, reward: float, decode: Callable[[Tensor], Tensor]
 ) -> Tensor:
-    """The tree y that maximises φ′(x̃, y) + reward·|d(y)|.
+    """The heads of the tree y that maximises φ′(x̃, y) + reward·|d(y)|.
 
     A reward is the larger of two linear scores, so two decodes are exact. A penalty is the
     smaller: a decode is then exact if its d has the sign that it assumed, and the plain decode

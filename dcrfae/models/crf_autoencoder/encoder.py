@@ -24,7 +24,7 @@ class Encoder(nn.Module):
     """
 
     columns: Tensor  # [2 ** bits]: each slot's column
-    keys: Tensor  # [columns]: a feature that uses the column
+    keys: Tensor  # [columns]: a feature that uses the column, or -1 - its slot if it has no name
 
     def __init__(self, bits: int, runs: int) -> None:
         super().__init__()
@@ -44,22 +44,27 @@ class Encoder(nn.Module):
         sharing = self.slots(keys).unique(return_counts=True)[1]
         return int(sharing[sharing > 1].sum()) / len(keys)
 
-    def reserve(self, keys: Tensor) -> None:
-        """Give these features weights, of 0, unless they have them already."""
-        new = keys[self._columns_of(keys) == 0].unique()
-        slots, inverse = self.slots(new).unique(return_inverse=True)
-        owners = torch.zeros_like(slots).scatter_reduce_(0, inverse, new, "amax")
+    def reserve(self, keys: Tensor, named: bool = True) -> None:
+        """Give these features weights, of 0, unless they have them already.
+
+        Noise reserves unnamed ones: else a shared slot's name would depend on which run drew it.
+        """
+        new = keys[self.columns[self._slots_of_either(keys)] == 0].unique()
+        slots, inverse = self._slots_of_either(new).unique(return_inverse=True)
+        owners = (-1 - slots).scatter_reduce_(0, inverse, new, "amax") if named else -1 - slots
         self.columns[slots] = len(self.keys) + torch.arange(len(slots), device=slots.device).int()
         self.keys = torch.cat([self.keys, owners])
         self.weight = nn.Parameter(nn.functional.pad(self.weight.detach(), (0, len(slots))))
 
     def bags(self, keys: Tensor, runs: Tensor) -> Tensor:
         """`[arcs, templates]` keys, and each arc's run, to indices of the flattened weights."""
-        return self._columns_of(keys).add_((runs * len(self.keys)).int()[:, None])
+        columns = self.columns.index_select(0, self.slots(keys).view(-1)).view(keys.shape)
+        return columns.add_((runs * len(self.keys)).int()[:, None])
 
     def forward(self, bags: Tensor, mask: Tensor | None = None) -> Tensor:
         """φ of each arc. `mask` drops entries of the bags, and does not rescale the rest."""
-        scores: Tensor = _SumBags.apply(self.weight.view(-1), bags, mask)
+        factors = None if mask is None else mask.float()
+        scores: Tensor = _SumBags.apply(self.weight.view(-1), bags, factors)
         return scores
 
     def nonzero(self, run: int) -> tuple[Tensor, Tensor]:
@@ -70,10 +75,11 @@ class Encoder(nn.Module):
 
     def assign(self, run: int, keys: Tensor, weights: Tensor) -> None:
         self.reserve(keys)
-        self.weight.data[run, self._columns_of(keys)] = weights
+        self.weight.data[run, self.columns[self._slots_of_either(keys)]] = weights
 
-    def _columns_of(self, keys: Tensor) -> Tensor:
-        return self.columns.index_select(0, self.slots(keys).view(-1)).view(keys.shape)
+    def _slots_of_either(self, keys: Tensor) -> Tensor:
+        """For named and unnamed features."""
+        return torch.where(keys < 0, -1 - keys, self.slots(keys))
 
 
 class _SumBags(torch.autograd.Function):

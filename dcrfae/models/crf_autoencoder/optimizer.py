@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor
 
+from dcrfae.models.crf_autoencoder.compiled import stepping
+
 
 class ProximalAdagrad:
     """Adagrad with L1 by soft thresholding, as the authors' parser has it.
@@ -16,8 +18,15 @@ class ProximalAdagrad:
         self.squares = torch.zeros_like(weight)
 
     def step(self, loss: Tensor) -> None:
-        """Descend on the sum of `loss`. Unfused operations round alike on any number of threads."""
+        """Descend on the sum of `loss`."""
         (gradient,) = torch.autograd.grad(loss.sum(), self.weight)
+        if gradient.is_cpu:
+            arrays = (t.view(-1).numpy() for t in (self.weight.data, self.squares, gradient))
+            stepping.step(*arrays, float(self.lr), float(self.l1))
+        else:
+            self.descend(gradient)
+
+    def descend(self, gradient: Tensor) -> None:
         weight = self.weight.data
         self.squares += gradient * gradient  # G += g²
         rate = self.lr / (0.001 + self.squares.sqrt())  # η = lr / (0.001 + √G)

@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from dcrfae import config, trees
+from dcrfae import config
 from dcrfae.corpus.sentences import Ints
 from dcrfae.models import randomness
 from dcrfae.models.base import Figures, Posteriors, Trainer
@@ -20,6 +21,7 @@ from dcrfae.models.crf_autoencoder.encoder import hash_bits_for
 from dcrfae.models.crf_autoencoder.features import Features
 from dcrfae.models.crf_autoencoder.model import CrfAutoencoder, Structure
 from dcrfae.models.crf_autoencoder.optimizer import ProximalAdagrad
+from dcrfae.models.inference import Inference
 from dcrfae.tags.text import TagSet, Text
 
 log = logging.getLogger(__name__)
@@ -35,7 +37,7 @@ class Visit(NamedTuple):
     noisy: Tensor  # φ(x̃, ·)
     difference: Tensor | None  # φ(x, ·) − φ(x̃, ·)
     log_theta: Tensor
-    tree: Tensor  # the E-step's arcs: 0 or 1 in hard EM, marginals in soft EM
+    tree: Tensor  # the E-step's heads in hard EM, and its marginals in soft EM
 
 
 class CrfTrainer(Trainer):
@@ -49,12 +51,12 @@ class CrfTrainer(Trainer):
         text: Text,
         seeds: Sequence[int],
         device: torch.device,
-        backend: str,
+        trees: Inference,
     ) -> None:
         self.settings, self.text, self.seeds = settings, text, seeds
         self.reward = settings.mu if settings.regularizer == "paper" else -settings.mu
         self.noise = Noise(settings.variant.corruptions, tagset, text).to(device)
-        self.model = _new_model(settings, tagset, text, len(seeds), device, backend)
+        self.model = _new_model(settings, tagset, text, len(seeds), device, trees)
 
     @torch.enable_grad()
     def start(self, posteriors: Posteriors) -> None:
@@ -71,7 +73,7 @@ class CrfTrainer(Trainer):
         for number in range(options.start_passes):
             for batch in self._shuffled(0, number):
                 scores = model.encode(batch)
-                log_z = trees.log_partition(scores, batch.lengths, backend=model.backend)
+                log_z = model.trees.log_partition(batch, scores)
                 optimizer.step(em.m_step_loss(log_z, scores, None, 0, posteriors(batch)))
 
     @torch.enable_grad()
@@ -99,16 +101,13 @@ class CrfTrainer(Trainer):
             "nonzero_weights": weight.count_nonzero(dim=1).tolist(),
         }
 
-    def restore(self, tensors: dict[str, Tensor], epoch: int) -> None:
-        for earlier in range(1, epoch + 1):  # so that a shared slot is saved under the same key
-            self._reserve_corrupted_features(earlier)
-        self.model.assign(0, tensors)
-
     def review(self, heads: Ints) -> None:
         if self.reward <= 0 or not self.noise:
             return
         for seed, run in zip(self.seeds, heads, strict=True):
-            if (length := relative_arc_length(run, self.text)) > COLLAPSED:
+            if (
+                length := relative_arc_length(run, self.text, self.model.trees.projective)
+            ) > COLLAPSED:
                 log.warning(
                     f"Warning: the run of seed {seed} has collapsed: its arcs are {length:.1f} "
                     f"times as long as those of random trees. Lower mu (now {self.settings.mu:g})"
@@ -118,12 +117,10 @@ class CrfTrainer(Trainer):
         """Corrupt the batch, score it, and take the E-step."""
         model, settings = self.model, self.settings
         tags, mask = self.noise(batch, len(model.features), streams)
-        bags = model.bags(batch, tags)
-        noisy = batch.to_grid(model.encoder(bags, mask))
+        unmasked, noisy = model.encode_masked(batch, tags, mask)
         difference = None
         if self.reward and streams:
-            clean_bags = bags if tags is batch.tags else model.bags(batch, batch.tags)
-            difference = batch.to_grid(model.encoder(clean_bags)) - noisy
+            difference = (unmasked if tags is batch.tags else model.encode(batch)) - noisy
 
         children = tags if settings.variant.corrupt_output else batch.tags
         heads = tags if settings.model.decoder_head == "corrupted" else children
@@ -131,13 +128,13 @@ class CrfTrainer(Trainer):
             log_theta = model.decoder(heads, children, batch.runs)
             joint = model.prior(noisy + log_theta, batch.tags)
             if settings.em == "soft":
-                tree = trees.marginals(joint, batch.lengths, backend=model.backend)
+                tree = model.trees.marginals(batch, joint)
             else:
-                tree = em.e_step(joint, difference, self.reward, lambda s: model.decode(batch, s))
+                tree = em.e_step(joint, difference, self.reward, partial(model.trees.argmax, batch))
         return Visit(heads, children, noisy, difference, log_theta, tree)
 
     def loss(self, batch: Batch, visit: Visit) -> Tensor:
-        log_z = trees.log_partition(visit.noisy, batch.lengths, backend=self.model.backend)
+        log_z = self.model.trees.log_partition(batch, visit.noisy)
         return em.m_step_loss(log_z, visit.noisy, visit.difference, self.reward, visit.tree)
 
     def encoder_step(self, batch: Batch, streams: Streams, optimizer: ProximalAdagrad) -> Tensor:
@@ -175,7 +172,7 @@ class CrfTrainer(Trainer):
                 for number in range(self.settings.model.encoder_passes):
                     streams = self.noise.streams(self.seeds, epoch, number)
                     tags, _ = self.noise(batch, len(features), streams)
-                    self.model.encoder.reserve(features(batch, tags))
+                    self.model.reserve_corrupted(batch, tags)
 
 
 def _new_model(
@@ -184,7 +181,7 @@ def _new_model(
     text: Text,
     runs: int,
     device: torch.device,
-    backend: str,
+    trees: Inference,
 ) -> CrfAutoencoder:
     """A model with a weight for each of the text's features, in a table that suits their number."""
     options = settings.model
@@ -198,8 +195,9 @@ def _new_model(
         options.templates, options.distance_bins, bits, options.smoothing, settings.prior
     )
     pairs = (pairs_of(batch.tags, batch.tags, len(tagset)) for batch in sweep(text, 1, device))
-    model = CrfAutoencoder(structure, tagset, pairs, runs, backend).to(device)
+    model = CrfAutoencoder(structure, tagset, pairs, runs, trees).to(device)
     model.encoder.reserve(keys)
+    model.remember(text)
     rate = 100 * model.encoder.collision_rate(keys)
     log.info(f"{len(keys):,} features in 2^{bits} slots; collision rate {rate:.2f}%")
     return model

@@ -1,6 +1,8 @@
 """The back ends of tree inference, one module each."""
 
-from typing import Protocol
+import importlib
+from functools import cache
+from typing import Any, Protocol
 
 import torch
 from torch import Tensor
@@ -10,29 +12,26 @@ from dcrfae.plugins import plugin
 
 
 class Backend(Protocol):
-    """What a back end's module defines.
+    """What a back end's module defines, beside `ONLY_DEVICE`: the one kind that it runs on, or None.
 
     `scores` is detached, float32 or float64; `lengths` is int64, checked, and on the host.
     """
 
-    ONLY_DEVICE: str | None
-
     def argmax(self, scores: Tensor, lengths: Tensor) -> Tensor: ...
 
-    def inside(self, scores: Tensor, lengths: Tensor) -> Tensor:
-        """log Z."""
-
-    def inside_outside(self, scores: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        """log Z and the marginals."""
+    def sums(self, scores: Tensor, lengths: Tensor, with_arcs: bool) -> tuple[Tensor, Tensor]:
+        """log Z, and the marginals if they are asked for."""
 
 
-def choose(name: str, device: torch.device) -> Backend:
+@cache
+def choose(name: str, device: torch.device, projective: bool = True) -> Backend:
+    """All back ends share one implementation of trees that need not be projective."""
     if name == "auto":
         name = "numba" if device.type == "cpu" else "torch_struct"
-    backend = _named(name)
-    if backend.ONLY_DEVICE not in (None, device.type):
-        raise InputError(f"trees={name} runs on {backend.ONLY_DEVICE} only, not on {device}")
-    return backend
+    backend: Backend = _named(name)
+    if (only := _named(name).ONLY_DEVICE) not in (None, device.type):
+        raise InputError(f"trees={name} runs on {only} only, not on {device}")
+    return backend if projective else importlib.import_module("dcrfae.trees.nonprojective")
 
 
 def choose_device(name: str, backend: str) -> torch.device:
@@ -50,6 +49,5 @@ def choose_device(name: str, backend: str) -> torch.device:
     return device
 
 
-def _named(name: str) -> Backend:
-    backend: Backend = plugin(__name__, name, "tree back end")
-    return backend
+def _named(name: str) -> Any:
+    return plugin(__name__, name, "tree back end")

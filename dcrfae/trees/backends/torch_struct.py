@@ -19,12 +19,8 @@ def argmax(scores: Tensor, lengths: Tensor) -> Tensor:
     return _run(MaxSemiring, scores, lengths, with_arcs=True)[1].argmax(1)
 
 
-def inside(scores: Tensor, lengths: Tensor) -> Tensor:
-    return _run(LogSemiring, scores, lengths, with_arcs=False)[0]
-
-
-def inside_outside(scores: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-    log_z, marginals = _run(LogSemiring, scores, lengths, with_arcs=True)
+def sums(scores: Tensor, lengths: Tensor, with_arcs: bool) -> tuple[Tensor, Tensor]:
+    log_z, marginals = _run(LogSemiring, scores, lengths, with_arcs)
     return log_z, marginals.masked_fill(log_z.isneginf()[:, None, None], 0)
 
 
@@ -47,9 +43,8 @@ def _run(semiring: Any, scores: Tensor, lengths: Tensor, with_arcs: bool) -> tup
 def _fold(scores: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
     """torch-struct's layout with each child's best score taken out, and the sum of those."""
     folded = scores[:, 1:, 1:].diagonal_scatter(scores[:, 0, 1:], dim1=1, dim2=2)
-    padding = (
-        torch.arange(folded.shape[1], device=scores.device) >= lengths.to(scores.device)[:, None]
-    )
+    counts = lengths.to(scores.device, non_blocking=True)
+    padding = torch.arange(folded.shape[1], device=scores.device) >= counts[:, None]
     folded = folded.masked_fill(padding[:, :, None] | padding[:, None, :], -torch.inf)
     best = folded.amax(1, keepdim=True).nan_to_num(neginf=0)  # keeps float32 precise
     return (folded - best).clamp(min=_FORBIDDEN), best.sum((1, 2))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from torch import Tensor, nn
 
 from dcrfae.models import randomness
-from dcrfae.models.batch import Batch
+from dcrfae.models.batch import Batch, send
 from dcrfae.plugins import plugin
 from dcrfae.tags.text import TagSet, Text
 
@@ -24,7 +24,7 @@ class Corruption(nn.Module):
         return tags
 
     def mask(self, batch: Batch, templates: int, keys: Tensor) -> Tensor | None:
-        """1 for each of the `[arcs, templates]` features that stays."""
+        """Whether each of the `[arcs, templates]` features stays."""
         return None
 
 
@@ -51,8 +51,8 @@ class Noise(nn.ModuleDict):
         for name, stream in streams.items():
             corruption = self[name]
             assert isinstance(corruption, Corruption)
-            keys = randomness.scramble(stream.to(tags.device)[batch.runs] + batch.sentences)
+            keys = randomness.scramble(send(stream, tags.device)[batch.runs] + batch.sentences)
             tags = corruption.tags(tags, keys)
             if (more := corruption.mask(batch, templates, keys)) is not None:
-                mask = more if mask is None else mask * more
+                mask = more if mask is None else mask & more
         return tags, mask

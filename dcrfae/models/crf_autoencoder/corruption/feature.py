@@ -4,16 +4,16 @@ from torch import Tensor
 
 from dcrfae.models import randomness
 from dcrfae.models.batch import Batch
-from dcrfae.models.crf_autoencoder import compiled
+from dcrfae.models.crf_autoencoder.compiled import masking
 from dcrfae.models.crf_autoencoder.corruption import Corruption
 
 
 class FeatureCorruption(Corruption):
     def mask(self, batch: Batch, templates: int, keys: Tensor) -> Tensor:
         if keys.is_cpu:
-            return compiled.mask(batch, templates, keys, self.threshold)
+            return masking.mask(batch, templates, keys, self.threshold)
         draws = randomness.draws(keys[batch.arcs.row], batch.arcs.rank, templates)
-        return (draws >= self.threshold).float()
+        return draws >= self.threshold
 
 
 CORRUPTION = FeatureCorruption

@@ -1,17 +1,15 @@
-"""log Z and arc marginals over projective trees with one root, compiled for the CPU.
+"""Inside-outside in log space: slower than `inside_outside.py`, but for any scores and length.
 
 The chart is that of `eisner.py`, with log-sum-exp for max. The outside pass hands each span's
 probability of being in the tree down to its parts, in proportion to their inside scores.
 """
 
 from math import exp, log
-from typing import Any
 
 import numpy as np
 from numba import njit, prange
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from dcrfae.trees.cpu.lanes import Array
 
 
 @njit(cache=True, inline="always")
@@ -73,16 +71,21 @@ def _outside(
                     spans[right, k + 1] += share
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, error_model="numpy")
 def run(
-    scores: Array, lengths: Array, log_z: Array, marginals: Array, first: int, step: int
+    scores: Array,
+    lengths: Array,
+    order: Array,
+    log_z: Array,
+    marginals: Array,
+    first: int,
+    step: int,
 ) -> None:
-    """Do sentences `first`, `first + step`, ...; `marginals` is zeroed, or empty to skip them."""
-    size = scores.shape[1]
+    size = lengths[order[0]] + 1
     complete, between = np.zeros((size, size)), np.zeros((size, size))
     spans, arcs = np.zeros((size, size)), np.zeros((size, size))
     terms = np.zeros(size)
-    for b in range(first, len(lengths), step):
+    for b in order[first::step]:
         n = lengths[b]
         total = _inside(scores[b], n, complete, between, terms)
         log_z[b] = total
@@ -97,7 +100,7 @@ def run(
 
 @njit(cache=True, nogil=True, parallel=True)
 def run_threaded(
-    scores: Array, lengths: Array, log_z: Array, marginals: Array, threads: int
+    scores: Array, lengths: Array, order: Array, log_z: Array, marginals: Array, threads: int
 ) -> None:
     for thread in prange(threads):
-        run(scores, lengths, log_z, marginals, np.int64(thread), threads)
+        run(scores, lengths, order, log_z, marginals, np.int64(thread), threads)

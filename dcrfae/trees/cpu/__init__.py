@@ -1,0 +1,1 @@
+"""Tree algorithms compiled for the CPU, one to a module."""

@@ -1,0 +1,55 @@
+"""Moves a group of up to LANES sentences into the lanes of a chart, and out again.
+
+`rows` are the group's places in the batch, longest sentence first. A batch is sorted by length
+before it is cut into groups, so that a group's sentences are nearly always of one length.
+"""
+
+import numpy as np
+from numba import njit
+
+from dcrfae.trees.cpu.lanes import Array, Lanes, exp, if_greater, load, maximum, splat, store
+
+
+@njit(cache=True)
+def clear(chart: Array, n: int, value: float) -> None:
+    for head in range(n + 1):
+        for child in range(n + 1):
+            store(chart, head, child, splat(value))
+
+
+@njit(cache=True)
+def gather(scores: Array, lengths: Array, rows: Array, chart: Array) -> None:
+    """Copy the arcs' scores, with -inf wherever a sentence has no arc."""
+    n = lengths[rows[0]]
+    clear(chart, n, -np.inf)
+    for lane in range(len(rows)):
+        row = np.uint64(rows[lane])
+        for head in range(lengths[row] + 1):
+            for child in range(1, lengths[row] + 1):
+                chart[head, child, lane] = scores[row, head, child]
+    for word in range(n + 1):
+        store(chart, word, word, splat(-np.inf))
+
+
+@njit(cache=True)
+def scatter(chart: Array, lengths: Array, rows: Array, results: Array) -> None:
+    for lane in range(len(rows)):
+        row = np.uint64(rows[lane])
+        for head in range(lengths[row] + 1):
+            for child in range(1, lengths[row] + 1):
+                results[row, head, child] = chart[head, child, lane]
+
+
+@njit(cache=True, inline="always")
+def exponentiate(chart: Array, n: int) -> Lanes:
+    """Turn scores into weights, each child's best arc weighing 1. Returns what log Z loses."""
+    shift = splat(0.0)
+    for child in range(1, n + 1):
+        best = splat(-np.inf)
+        for head in range(n + 1):
+            best = maximum(load(chart, head, child), best)
+        best = if_greater(best, splat(-np.inf), best, splat(0.0))
+        shift = shift + best
+        for head in range(n + 1):
+            store(chart, head, child, exp(load(chart, head, child) - best))
+    return shift

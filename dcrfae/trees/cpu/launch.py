@@ -1,0 +1,62 @@
+"""Runs a kernel on as many threads as PyTorch is set to use.
+
+A kernel is a pair of functions: `serial(*arrays, first, step)` does every step-th piece of the
+work, and `threaded(*arrays, threads)` calls it once a thread.
+"""
+
+import sys
+from typing import Any
+
+import numba
+import numpy as np
+import torch
+from torch import Tensor
+
+from dcrfae.trees.cpu.lanes import Array
+
+
+def launch(serial: Any, threaded: Any, *arguments: Any, most: int = sys.maxsize) -> None:
+    """`most` is the number of pieces, if it may be 1."""
+    torch_threads = torch.get_num_threads()
+    threads = min(torch_threads, numba.config.NUMBA_NUM_THREADS)
+    if min(threads, most) == 1:  # also the only path that is safe in a forked worker
+        serial(*arguments, 0, 1)
+        return
+    if threads < numba.config.NUMBA_NUM_THREADS:
+        numba.set_num_threads(threads)
+    threaded(*arguments, threads)
+    if torch.get_num_threads() != torch_threads:  # starting numba's OpenMP layer resets it
+        torch.set_num_threads(torch_threads)
+
+
+def sorted_batch(scores: Tensor, lengths: Tensor) -> tuple[Array, Array, Array]:
+    """The two as arrays, and the order of the sentences from the longest down."""
+    counts = lengths.contiguous().numpy()
+    return scores.contiguous().numpy(), counts, (-counts).argsort(kind="stable")
+
+
+def best_trees(module: Any, scores: Tensor, lengths: Tensor) -> Tensor:
+    heads = np.zeros(scores.shape[:2], np.int64)
+    launch(module.run, module.run_threaded, *sorted_batch(scores, lengths), heads)
+    return torch.from_numpy(heads)
+
+
+def sums(module: Any, scores: Tensor, lengths: Tensor, with_arcs: bool) -> tuple[Tensor, Tensor]:
+    """log Z, which is NaN where the kernel gives up, and the marginals if they are asked for."""
+    batch = sorted_batch(scores, lengths)
+    log_z = np.zeros(len(scores), batch[0].dtype)
+    marginals = np.zeros(scores.shape if with_arcs else (0, 0, 0), batch[0].dtype)
+    launch(module.run, module.run_threaded, *batch, log_z, marginals)
+    return torch.from_numpy(log_z), torch.from_numpy(marginals)
+
+
+def sums_with_fallback(
+    module: Any, fallback: Any, scores: Tensor, lengths: Tensor, with_arcs: bool
+) -> tuple[Tensor, Tensor]:
+    """`sums`, with `fallback` for the sentences whose weights float64 cannot hold."""
+    log_z, marginals = sums(module, scores, lengths, with_arcs)
+    if len(rest := np.isnan(log_z.numpy()).nonzero()[0]):
+        log_z[rest], arcs = fallback(scores[rest], lengths[rest], with_arcs)
+        if with_arcs:
+            marginals[rest] = arcs
+    return log_z, marginals

@@ -1,0 +1,18 @@
+"""Inference over trees whose arcs may cross. It has the functions of a back end."""
+
+from torch import Tensor
+
+from dcrfae.trees import matrix_tree
+from dcrfae.trees.cpu import chu_liu_edmonds, launch
+from dcrfae.trees.cpu import matrix_tree as compiled
+
+
+def argmax(scores: Tensor, lengths: Tensor) -> Tensor:
+    """On the host, whatever the device."""
+    return launch.best_trees(chu_liu_edmonds, scores.cpu(), lengths).to(scores.device)
+
+
+def sums(scores: Tensor, lengths: Tensor, with_arcs: bool) -> tuple[Tensor, Tensor]:
+    if scores.is_cpu:
+        return launch.sums_with_fallback(compiled, matrix_tree.sums, scores, lengths, with_arcs)
+    return matrix_tree.sums(scores, lengths, with_arcs)

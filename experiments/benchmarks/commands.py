@@ -1,0 +1,133 @@
+"""The real commands, from start to exit, with their kernels already compiled."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import mean, median
+from time import perf_counter
+from typing import NamedTuple
+
+from dcrfae import read
+
+Rows = Iterator[list[str]]
+
+
+class Run(NamedTuple):
+    seconds: float
+    mib: float
+    train_seconds: float = 0
+    accuracy: float = 0
+
+
+# Linux counts a parent's memory in its child's peak, so a small process stands between the two.
+_MEASURE = """import resource, subprocess, sys
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)"""
+
+
+def python(*arguments: object, **environment: str) -> Run:
+    command = [sys.executable, "-S", "-c", _MEASURE, sys.executable, *map(str, arguments)]
+    began = perf_counter()
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
+    if done.returncode:
+        sys.exit(done.stderr)
+    return Run(
+        perf_counter() - began, int(done.stdout) / 2 ** (20 if sys.platform == "darwin" else 10)
+    )
+
+
+def train(data: Path, *settings: str) -> Run:
+    with tempfile.TemporaryDirectory() as out:
+        run = python("-m", "dcrfae.train", *settings, f"out={out}", DCRFAE_DATA=f"{data}/han2019")
+        metrics = json.loads(Path(out, "metrics.json").read_text())
+    return Run(*run[:2], metrics["train_seconds"], metrics.get("dev", {}).get("le10", 0))
+
+
+def typical(runs: list[Run]) -> Run:
+    return Run(*map(median, zip(*runs, strict=True)))
+
+
+def _basque(device: str, backend: str | None = None) -> list[str]:
+    backend = backend or ("numba" if device == "cpu" else "triton")
+    return ["+lang=basque", "variant=fl", f"device={device}", f"trees={backend}"]
+
+
+def training(data: Path, device: str) -> Rows:
+    yield ["trees", "training (s)", "ratio", "start to exit (s)", "peak MiB", "dev accuracy"]
+    peer = None
+    for backend in ("torch_struct", None):
+        settings = _basque(device, backend)
+        train(data, *settings, "epochs=1")
+        run = typical([train(data, *settings) for _ in range(1 if backend else 3)])
+        peer = peer or run
+        ratio = peer.train_seconds / run.train_seconds
+        times = f"{run.train_seconds:.1f}", f"{ratio:.1f}×", f"{run.seconds:.1f}"
+        yield [settings[-1].partition("=")[2], *times, f"{run.mib:.0f}", f"{run.accuracy:.1f}"]
+
+
+def seeds(data: Path, device: str) -> Rows:
+    """On the CPU the peer is 15 commands, and on a GPU one seed."""
+    yield ["runs", "training (s)", "start to exit (s)", "mean dev accuracy"]
+    settings, count = _basque(device), 15 if device == "cpu" else 1
+    train(data, *settings, "epochs=1", "seeds=2")
+    apart = [train(data, *settings, f"seed={seed}") for seed in range(count)]
+    together = train(data, *settings, "seeds=15")
+    total = Run(*map(sum, zip(*apart, strict=True)))._replace(
+        accuracy=mean(r.accuracy for r in apart)
+    )
+    if device == "cpu" and abs(total.accuracy - together.accuracy) > 1e-9:
+        sys.exit("The seeds that trained together differ from the single runs")
+    for name, run in (("15 commands" if count > 1 else "one seed", total), ("seeds=15", together)):
+        yield [name, f"{run.train_seconds:.1f}", f"{run.seconds:.1f}", f"{run.accuracy:.1f}"]
+    over, under = (total, together) if count > 1 else (together, total)
+    ratios = over.train_seconds / under.train_seconds, over.seconds / under.seconds
+    yield ["ratio", *(f"{ratio:.1f}×" for ratio in ratios), ""]
+
+
+def _repeated(source: Path, words: int, target: Path) -> Path:
+    """The sentences of `source` again and again, to about this many words."""
+    blocks, lengths = source.read_bytes().split(b"\n\n"), read(source).lengths.tolist()
+    with target.open("wb") as output:
+        number = 0
+        while words > 0:
+            output.write(blocks[number] + b"\n\n")
+            words, number = words - lengths[number], (number + 1) % len(lengths)
+    return target
+
+
+def by_size(data: Path, device: str) -> Rows:
+    yield ["tokens, in sentences of up to 40 words", "start and one epoch (s)", "peak MiB"]
+    with tempfile.TemporaryDirectory() as folder:
+        for words in (10_000, 100_000, 1_000_000):
+            text = _repeated(data / "ud2/english/train.conllu", words, Path(folder, "a.conllu"))
+            settings = f"data.train={text}", "data.max_length=40", "epochs=1", *_basque(device)[1:]
+            run = train(data, *settings)
+            yield [f"{words:,}", f"{run.train_seconds:.1f}", f"{run.mib:.0f}"]
+
+
+def parsing(data: Path, device: str) -> Rows:
+    yield ["words", "dcrfae.parse (s)", "peak MiB", "conllu, reading only (s)", "ratio"]
+    source = data / "ud2/english/train.conllu"
+    reading = (
+        "import conllu, sys\nfor _ in conllu.parse_incr(open(sys.argv[1], encoding='utf-8')): 0"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        python("-m", "dcrfae.train", f"data.train={source}", "prior=ud", f"out={folder}")
+        for words in (100_000, 1_000_000):
+            text = _repeated(source, words, Path(folder, "in.conllu"))
+            files = f"model={folder}/model", f"input={text}", f"output={folder}/out.conllu"
+            pairs = [
+                (
+                    python("-m", "dcrfae.parse", *files, f"device={device}"),
+                    python("-c", reading, text),
+                )
+                for _ in range(3)
+            ]
+            ours, peer = (typical(list(runs)) for runs in zip(*pairs, strict=True))
+            times = f"{ours.seconds:.1f}", f"{ours.mib:.0f}", f"{peer.seconds:.1f}"
+            yield [f"{words:,}", *times, f"{peer.seconds / ours.seconds:.1f}×"]
