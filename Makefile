@@ -7,7 +7,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: demo test test-cuda lint format benchmark
+.PHONY: demo test test-cuda lint format benchmark benchmark-cuda
 
 demo: $(READY)
 	$(BIN)/python -m dcrfae.train
@@ -29,7 +29,11 @@ format: $(READY)
 	$(BIN)/ruff format .
 
 benchmark: $(READY)
+	$(BIN)/python -m pip install --quiet --no-deps supar==1.1.4
 	$(BIN)/python experiments/benchmark.py
+
+benchmark-cuda: test-cuda
+	$(BIN)/python experiments/benchmark.py --device cuda inference lengths seeds
 
 $(READY): pyproject.toml constraints.txt
 	@test -n "$(PYTHON)" || { echo "Python 3.11 to 3.13 is needed: make PYTHON=/path/to/it"; exit 1; }

@@ -9,7 +9,7 @@ from dcrfae.trees.cpu.lanes import Array
 
 
 def look_up(tables: Tensor, runs: Tensor, heads: Tensor, children: Tensor) -> Tensor:
-    """`tables[run, head's class, child's class]`, as `[batch, head, child]` and with no gradient."""
+    """`tables[run, head's class, child's class]`, as `[batch, head, child]`, with no gradient."""
     if not tables.is_cpu:
         return tables[runs[:, None, None], heads[:, :, None], children[:, None, :]]
     result = np.empty((*heads.shape, children.shape[1]), np.float32)

@@ -4,7 +4,7 @@ import torch
 
 from dcrfae.models import randomness
 from dcrfae.models.batch import Batch
-from dcrfae.models.crf_autoencoder import compiled
+from dcrfae.models.crf_autoencoder.compiled import masking
 from dcrfae.models.crf_autoencoder.corruption import Noise
 from dcrfae.tags.text import TagSet
 from tests.support import CPU, started, text_of, whole
@@ -28,7 +28,7 @@ def test_scramble_is_splitmix64():
 def test_features_drop_independently_with_probability_p(p):
     tags, mask = corrupt({"feature": p})
     assert torch.equal(tags, whole(TEXT).tags)
-    assert set(mask.unique().tolist()) == {0, 1}
+    mask = mask.float()
     torch.testing.assert_close(mask.mean(0), torch.full([7], 1 - p), atol=0.01, rtol=0)
     neighbours = torch.cat([mask[:-29], mask[1:-28], mask[29:]], dim=1)  # arcs and sentences
     assert (neighbours.T.corrcoef() - torch.eye(21)).abs().max() < 0.02
@@ -38,7 +38,7 @@ def test_features_drop_independently_with_probability_p(p):
 def test_compiled_mask_equals_the_tensor_operations(templates):
     batch, keys = whole(TEXT, count=9), randomness.scramble(torch.arange(9))
     draws = randomness.draws(keys[batch.arcs.row], batch.arcs.rank, templates)
-    assert torch.equal(compiled.mask(batch, templates, keys, -999), (draws >= -999).float())
+    assert torch.equal(masking.mask(batch, templates, keys, -999), draws >= -999)
 
 
 def test_a_word_becomes_another_tag_of_its_group():
@@ -90,4 +90,5 @@ def test_swapped_tags_get_weights_of_their_own(small):
     batch = whole(trainer.text)
     tags, _ = trainer.noise(batch, 7, trainer.noise.streams([0], 1, 1))
     assert trainer.model.encoder.weight.numel() > clean
-    assert trainer.model.bags(batch, tags).min() > 0
+    keys = trainer.model.features(batch, tags)
+    assert trainer.model.encoder.bags(keys, batch.runs[batch.arcs.row]).min() > 0

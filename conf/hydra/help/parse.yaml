@@ -14,4 +14,5 @@ template: |
     encoding   that of the input; the output is UTF-8
     max_words  a longer sentence is refused, since time grows with the cube of the length
     device     auto, cpu, cuda or cuda:N
-    trees      back end of tree inference: auto, numba or torch_struct
+    trees      back end of tree inference: auto, numba, triton or torch_struct
+    trees.projective  false lets arcs cross; by default, as the model was trained

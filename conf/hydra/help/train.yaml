@@ -32,13 +32,15 @@ template: |
     prior.at_parse   whether parsing uses the bonus too
     lr, l1           learning rate and L1 weight of the encoder
     epochs, seed
+    seeds            how many seeds train at once, from seed on
+    trees.projective false lets arcs cross
 
   Running
     out              the run's folder; in a sweep it holds one folder a job
     overwrite        whether to replace a finished run there
     resume           whether to go on with the run there, if there is one
     device           auto, cpu, cuda or cuda:N
-    trees            back end of tree inference: auto, numba or torch_struct
+    trees            back end of tree inference: auto, numba, triton or torch_struct
 
   Current values (docs/configuration.md explains those under model):
 

@@ -48,7 +48,7 @@ class Decoder(nn.Module):
     def count(
         self, counts: Tensor, heads: Tensor, children: Tensor, runs: Tensor, tree: Tensor
     ) -> None:
-        """Add trees to `counts`, given as their heads or as `[batch, head, child]` expected arcs."""
+        """Add trees to `counts`, given as heads or as `[batch, head, child]` expected arcs."""
         if tree.is_floating_point():
             pairs, arcs = pairs_of(heads, children, self.classes), tree
         else:

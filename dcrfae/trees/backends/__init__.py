@@ -12,7 +12,7 @@ from dcrfae.plugins import plugin
 
 
 class Backend(Protocol):
-    """What a back end's module defines, beside `ONLY_DEVICE`: the one kind that it runs on, or None.
+    """What a back end's module defines, beside `ONLY_DEVICE`: the one that it runs on, or None.
 
     `scores` is detached, float32 or float64; `lengths` is int64, checked, and on the host.
     """
