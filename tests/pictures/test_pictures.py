@@ -60,7 +60,8 @@ def test_features_are_named_for_what_they_read(small):
     (arc, *_) = ((arcs.head == 8) & (arcs.child == 1)).nonzero()
     tags = batch.tags[arcs.row[arc]][0].tolist()
     assert features.name(int(features(batch, batch.tags)[arc, 5]), names) == (
-        f"left=T{tags[1]} right=T{tags[8]} before_right=T{tags[7]}, head on the right, distance 6-10"
+        f"left=T{tags[1]} right=T{tags[8]} before_right=T{tags[7]}, "
+        "head on the right, distance 6-10"
     )
 
 
