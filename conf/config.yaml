@@ -2,11 +2,11 @@
 defaults:
   - command
   - _self_
-  - model: crf_autoencoder
   - variant: fl
   - em: hard
   - prior: none
   - tags: upos
+  - model: crf_autoencoder  # after the groups that a model may choose for
   - trees: auto
   - override hydra/job_logging: stderr
   - override hydra/help: train

@@ -17,18 +17,18 @@ CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / 
 T = TypeVar("T")
 
 
-def _require(holds: bool, key: str, value: object, what: str) -> None:
+def require(holds: bool, key: str, value: object, what: str) -> None:
     if not holds:
         raise InputError(f"{key}={value}: it must be {what}")
 
 
-def _at_least(least: float, prefix: str, section: object, *keys: str) -> None:
+def at_least(least: float, prefix: str, section: object, *keys: str) -> None:
     for key in keys:
         value = getattr(section, key)
-        _require(least <= value < math.inf, prefix + key, value, f"{least} or more")
+        require(least <= value < math.inf, prefix + key, value, f"{least} or more")
 
 
-def _one_of(key: str, value: str, *choices: str) -> None:
+def one_of(key: str, value: str, *choices: str) -> None:
     if value not in choices:
         raise unknown(key, value, choices)
 
@@ -49,8 +49,8 @@ class Prior:
     at_parse: bool
 
     def __post_init__(self) -> None:
-        _one_of("prior.match", self.match, "universal", "prefix")
-        _require(math.isfinite(self.weight), "prior.weight", self.weight, "finite")
+        one_of("prior.match", self.match, "universal", "prefix")
+        require(math.isfinite(self.weight), "prior.weight", self.weight, "finite")
 
 
 @dataclass
@@ -71,34 +71,6 @@ class Trees:
 
 
 @dataclass
-class Model:
-    name: str
-    templates: list[list[str]]
-    distance_bins: list[int]
-    hash_bits: int | None
-    batch_size: int
-    encoder_passes: int
-    decoder_passes: int
-    smoothing: float
-    decoder_head: str
-    start: str
-    start_passes: int
-    start_lr: float
-    start_l1: float
-
-    def __post_init__(self) -> None:
-        _one_of("model.decoder_head", self.decoder_head, "clean", "corrupted")
-        _one_of("model.start", self.start, "counts", "uniform_root")
-        _at_least(1, "model.", self, "batch_size", "encoder_passes")
-        _at_least(0, "model.", self, "decoder_passes", "start_passes", "start_lr", "start_l1")
-        _require(0 < self.smoothing < math.inf, "model.smoothing", self.smoothing, "above 0")
-        _require(bool(self.templates), "model.templates", self.templates, "one or more")
-        bits, bins = self.hash_bits, self.distance_bins
-        _require(bits is None or 1 <= bits <= 30, "model.hash_bits", bits, "from 1 to 30")
-        _require(bins == sorted(bins), "model.distance_bins", bins, "in rising order")
-
-
-@dataclass
 class Language:
     name: str
     treebank: str | None
@@ -114,14 +86,14 @@ class Data:
     url: str
 
     def __post_init__(self) -> None:
-        _at_least(1, "data.", self, "max_length")
+        at_least(1, "data.", self, "max_length")
 
 
 @dataclass
 class Learning:
     """What decides the model that is learned from a corpus."""
 
-    model: Model
+    model: dict[str, Any]  # its name, and the options that its own module defines
     variant: Variant
     prior: Prior
     tags: Tags
@@ -138,17 +110,17 @@ class Learning:
     seeds: int
 
     def __post_init__(self) -> None:
-        _one_of("em", self.em, "hard", "soft")
-        _one_of("regularizer", self.regularizer, "paper", "penalty")
-        _at_least(0, "", self, "mu", "lr", "l1", "epochs")
-        _at_least(1, "", self, "seeds")
+        one_of("em", self.em, "hard", "soft")
+        one_of("regularizer", self.regularizer, "paper", "penalty")
+        at_least(0, "", self, "mu", "lr", "l1", "epochs")
+        at_least(1, "", self, "seeds")
         rates = {key: getattr(self, key) for key in ("p", "p_feature", "p_word")}
         rates |= {f"variant.corruptions.{k}": v for k, v in self.variant.corruptions.items()}
         for key, rate in rates.items():
-            _require(0 <= rate < 1, key, rate, "in [0, 1)")
-        _require(not (self.mu and self.em == "soft"), "mu", self.mu, "0 with em=soft")
+            require(0 <= rate < 1, key, rate, "in [0, 1)")
+        require(not (self.mu and self.em == "soft"), "mu", self.mu, "0 with em=soft")
         augments = self.variant.corrupt_output
-        _require(not (self.mu and augments), "mu", self.mu, f"0 with variant={self.variant.name}")
+        require(not (self.mu and augments), "mu", self.mu, f"0 with variant={self.variant.name}")
 
 
 @dataclass
@@ -200,23 +172,23 @@ class Show(Reading):
     max_words: int
 
     def __post_init__(self) -> None:
-        _at_least(0, "", self, "sentences")
+        at_least(0, "", self, "sentences")
 
 
-def typed(schema: type[T], values: Mapping[str, Any] | DictConfig) -> T:
-    """Check `values` against a dataclass above, and make one."""
+def typed(schema: type[T], values: Mapping[str, Any] | DictConfig, section: str = "") -> T:
+    """Check `values` against a dataclass, and make one. `section` starts their keys in errors."""
     try:
         if isinstance(values, DictConfig):
             resolved = cast(dict[str, Any], OmegaConf.to_container(values, resolve=True))
             values = {key.lstrip("_"): value for key, value in resolved.items()}
         return cast(T, OmegaConf.to_object(OmegaConf.merge(OmegaConf.structured(schema), values)))
     except MissingMandatoryValue as error:
-        raise InputError(f"{error.full_key}= is required; see --help") from error
+        raise InputError(f"{section}{error.full_key}= is required; see --help") from error
     except ConfigKeyError as error:
-        raise unknown_key(str(error.full_key)) from error
+        raise unknown_key(f"{section}{error.full_key}") from error
     except OmegaConfBaseException as error:
         raise InputError(
-            f"{error.full_key or 'a setting'}: {str(error).splitlines()[0]}"
+            f"{section}{error.full_key or 'a setting'}: {str(error).splitlines()[0]}"
         ) from error
 
 
@@ -251,6 +223,8 @@ def keys(command: str) -> list[str]:
 
 
 def unknown_key(key: str, command: str = "config") -> InputError:
+    if key in keys(command):
+        return InputError(f"{key} is no key of the chosen {key.partition('.')[0]}")
     return unknown("key", key, keys(command))
 
 
@@ -266,25 +240,37 @@ def _compose(name: str, choices: dict[str, Any]) -> DictConfig:
     """Merge the defaults list of conf/<name>.yaml. Takes the groups' choices out of `choices`."""
     own = cast(DictConfig, OmegaConf.load(CONF / f"{name}.yaml"))
     parts: list[Any] = []
-    for entry in own.pop("defaults"):
+    overrides: dict[str, Any] = {}  # an option may choose for the groups before its own
+    for entry in reversed(own.pop("defaults")):
         if isinstance(entry, str):
             parts.append(own if entry == "_self_" else OmegaConf.load(CONF / f"{entry}.yaml"))
             continue
         ((group, default),) = entry.items()
         if not group.startswith("override hydra/"):
-            parts.append(_option(group, choices.pop(group, choices.pop(f"{group}.name", default))))
-    config = cast(DictConfig, OmegaConf.merge(*parts))
+            default = choices.pop(f"{group}.name", overrides.get(group, default))
+            parts += _option(group, choices.pop(group, default), overrides)
+    config = cast(DictConfig, OmegaConf.merge(*reversed(parts)))
     del config["hydra"]
     return config
 
 
-def _option(group: str, choice: object) -> Any:
+def _option(group: str, choice: object, overrides: dict[str, Any]) -> list[Any]:
+    """An option's content, then that of the options it builds on. Adds to `overrides`."""
     name = "none" if choice is None else str(choice)
     if name not in options(group):
         raise unknown(group, name, options(group))
     text = (CONF / group / f"{name}.yaml").read_text(encoding="utf-8")
-    content = OmegaConf.create(text)
-    return content if text.startswith("# @package _global_") else {group: content}
+    content = cast(DictConfig, OmegaConf.create(text))
+    parts: list[Any] = []
+    for entry in reversed(content.pop("defaults", [])):
+        if not isinstance(entry, str):
+            ((other, option),) = entry.items()
+            overrides.setdefault(other.removeprefix("override /"), option)
+        elif entry.startswith("/"):
+            parts.append(OmegaConf.load(CONF / f"{entry[1:]}.yaml"))
+        elif entry != "_self_":
+            parts += _option(group, entry, overrides)
+    return [content if text.startswith("# @package _global_") else {group: content}, *parts]
 
 
 def _container(config: DictConfig) -> dict[str, Any]:

@@ -1,25 +1,21 @@
-name: crf_autoencoder
+# @package _global_
+# The denoising CRF autoencoder (Jiang, Cai and Tu 2020).
+defaults:
+  - /encoder
+  - _self_
 
-# The tags that each feature reads, around an arc's left and right ends. Every feature is joined
-# with the arc's direction and its bin of distance.
-templates:
-  - [left]
-  - [right]
-  - [left, right]
-  - [left, right, before_left]
-  - [left, right, after_left]
-  - [left, right, before_right]
-  - [left, right, after_right]
-distance_bins: [1, 2, 3, 4, 5, 10]  # upper bounds; a last bin takes the rest
-hash_bits: null  # null: sized for under 1% of collisions
+model:
+  name: crf_autoencoder
 
-batch_size: 200
-encoder_passes: 2
-decoder_passes: 2
-smoothing: 1.0e-8
-decoder_head: clean
+  batch_size: 200
+  encoder_passes: 2
+  decoder_passes: 2
+  smoothing: 1.0e-8
+  decoder_head: clean
+  decoder_bins: null  # []: θ knows the direction; [1, 2]: and these bins of distance
+  scale_at_parse: false
 
-start: counts
-start_passes: 5
-start_lr: 0.1
-start_l1: 1.0
+  start: counts
+  start_passes: 5
+  start_lr: 0.1
+  start_l1: 1.0

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 import torch
@@ -11,9 +11,16 @@ from torch import Tensor, nn
 
 from dcrfae import config
 from dcrfae.corpus.sentences import Ints
+from dcrfae.errors import InputError
+from dcrfae.models import randomness
 from dcrfae.models.batch import Batch, sweep
 from dcrfae.models.inference import Inference
 from dcrfae.tags.text import TagSet, Text
+from dcrfae.trees import valence
+
+T = TypeVar("T")
+
+SHOWN = 40  # the most tags, and features, in a summary
 
 Posteriors = Callable[[Batch], Tensor]  # expected counts of arcs, as [batch, head, child]
 Figures = dict[str, list[float]]  # by name, one value a run
@@ -21,7 +28,7 @@ State = tuple[dict[str, Any], dict[str, Tensor]]  # what JSON can hold, and tens
 
 
 class Summary(NamedTuple):
-    """What a person can look at of a model."""
+    """What a person can look at of a model. A part that it lacks is empty."""
 
     heads: list[str]
     children: list[str]
@@ -61,15 +68,16 @@ class Model(nn.Module, ABC):
     def scores(self, batch: Batch) -> Tensor:
         """The `[batch, head, child]` scores that parsing maximises."""
 
-    @abstractmethod
-    def viterbi_loss(self, batch: Batch) -> Tensor:
-        """Each sentence's negative Viterbi log-likelihood."""
+    def viterbi_loss(self, batch: Batch) -> Tensor | None:
+        """Each sentence's negative Viterbi log-likelihood, if the model has a likelihood."""
+        return None
 
-    @abstractmethod
-    def summary(self, run: int, tagset: TagSet) -> Summary: ...
+    def summary(self, run: int, tagset: TagSet) -> Summary:
+        return Summary([], [], [], [])
 
     def posteriors(self, batch: Batch) -> Tensor:
-        return self.trees.marginals(batch, self.scores(batch))
+        marginals = self.trees.marginals(batch, self.scores(batch))
+        return valence.with_sides(marginals, None) if self.trees.valence else marginals
 
     def batches(self, text: Text) -> Iterator[Batch]:
         """Every sentence once for each run, longest first."""
@@ -95,31 +103,49 @@ class Model(nn.Module, ABC):
         return result
 
     @torch.no_grad()
-    def mean_viterbi_loss(self, text: Text) -> list[float]:
+    def mean_viterbi_loss(self, text: Text) -> list[float] | None:
         total = torch.zeros(self.runs, dtype=torch.float64, device=self.device)
         for batch in self.batches(text):
-            total += batch.sum_by_run(self.viterbi_loss(batch))
+            if (loss := self.viterbi_loss(batch)) is None:
+                return None
+            total += batch.sum_by_run(loss)
         return (total / int(np.count_nonzero(text.lengths))).tolist()
 
 
+class Task(NamedTuple):
+    """What a trainer is given."""
+
+    settings: config.Learning
+    tagset: TagSet
+    text: Text  # no sentence is empty
+    seeds: Sequence[int]  # one a run
+    device: torch.device
+    trees: Inference
+    gold: Ints | None = None  # the text's heads, for a trainer that `reads_heads` and no other
+
+    def options(self, schema: type[T]) -> T:
+        """The keys of `model`."""
+        values = {key: value for key, value in self.settings.model.items() if key != "name"}
+        return config.typed(schema, values, "model.")
+
+    def allow(self, *corruptions: str) -> None:
+        """Refuse a variant that has any other corruption."""
+        variant, model = self.settings.variant, self.settings.model["name"]
+        if any(rate and name not in corruptions for name, rate in variant.corruptions.items()):
+            others = "variant=wl, da or none" if corruptions else "variant=none"
+            raise InputError(f"variant={variant.name} does not suit model={model}; use {others}")
+
+
 class Trainer(ABC):
-    """Trains one model on one text. Between epochs, all its state is in the model."""
+    """Trains one model on one text."""
 
     model_class: ClassVar[type[Model]]
+    reads_heads: ClassVar[bool] = False
     model: Model
-    text: Text
 
-    @abstractmethod
-    def __init__(
-        self,
-        settings: config.Learning,
-        tagset: TagSet,
-        text: Text,
-        seeds: Sequence[int],
-        device: torch.device,
-        trees: Inference,
-    ) -> None:
-        """Make an untrained model, with one run a seed. No sentence of `text` is empty."""
+    def __init__(self, task: Task) -> None:
+        """Make an untrained model, with one run a seed."""
+        self.settings, self.text, self.seeds = task.settings, task.text, task.seeds
 
     @abstractmethod
     def start(self, posteriors: Posteriors) -> None:
@@ -129,6 +155,19 @@ class Trainer(ABC):
     def train_epoch(self, epoch: int) -> Figures:
         """Train for the epoch of this number, counted from 1."""
 
-    @abstractmethod
-    def review(self, heads: Ints) -> None:
+    def review(self, heads: Ints) -> None:  # noqa: B027
         """Warn of trouble that shows in the text's final parses, `[runs, words]`."""
+
+    def checkpoint(self, run: int) -> dict[str, Tensor]:
+        """All that a run carries from one epoch to the next, on the host."""
+        return self.model.state(run)[1]
+
+    def restore(self, run: int, tensors: dict[str, Tensor]) -> None:
+        self.model.assign(run, tensors)
+
+    def shuffled(self, size: int, *labels: int) -> Iterator[Batch]:
+        """The text in batches of `size`, in an order of each run's own."""
+        keys = randomness.stream(self.seeds, "shuffle", *labels)
+        orders = randomness.permutations(keys, len(self.text))
+        for start in range(0, len(self.text), size):
+            yield Batch.of(self.text, orders[:, start : start + size], self.model.device)

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from dcrfae import config
 from dcrfae.corpus.sentences import UNIVERSAL_TAGS
 from dcrfae.errors import InputError, unknown
-from dcrfae.models.lookup import look_up
+from dcrfae.models.lookup import look_up, shapes_of
 from dcrfae.tags.text import ROOT, TagSet
 
 
@@ -34,11 +34,15 @@ class Prior(nn.Module):
             bonus[names.index(head), names.index(child)] = settings.weight
         self.register_buffer("symbols", torch.tensor([names.index(name) for name in matched]))
         self.register_buffer("bonus", bonus)
-        self.is_empty = not rules
+        self.is_empty, self.at_parse = not rules, settings.at_parse
+
+    def in_parsing(self, scores: Tensor, tags: Tensor) -> Tensor:
+        return self.forward(scores, tags) if self.at_parse else scores
 
     def forward(self, scores: Tensor, tags: Tensor) -> Tensor:
         """Add the bonus to `[batch, head, child]` scores."""
         if self.is_empty:
             return scores
         symbols = self.symbols[tags]
-        return scores + look_up(self.bonus[None], tags.new_zeros(len(tags)), symbols, symbols)
+        runs, shapes = tags.new_zeros(len(tags)), shapes_of(tags.shape[1], None, tags.device)
+        return scores + look_up(self.bonus[None, :, None], runs, symbols, shapes, symbols)

@@ -34,8 +34,10 @@ table { border-collapse: collapse; font-size: 13px } th { font-weight: 500 }
 def page(title: str, diagrams: list[Diagram], total: int, summary: Summary | None) -> str:
     """`diagrams` are the first of `total` sentences."""
     sections = {"Sentences": _sentences(diagrams, total)} if diagrams else {}
-    if summary:
-        sections |= {"Decoder": _theta(summary), "Features": _features(summary)}
+    if summary and summary.theta:
+        sections["Decoder"] = _theta(summary)
+    if summary and summary.features:
+        sections["Features"] = _features(summary)
     links = "".join(f'<a href="#{name}">{name}</a>' for name in sections)
     body = "".join(f'<h2 id="{name}">{name}</h2>\n{text}\n' for name, text in sections.items())
     return (

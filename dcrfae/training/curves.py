@@ -41,7 +41,8 @@ class Curves:
         self.writer.flush()
 
     def add_theta(self, epoch: int, summary: Summary) -> None:
-        self.writer.add_image("model/theta", heat_map.image(summary), epoch, dataformats="HWC")
+        if summary.theta:
+            self.writer.add_image("model/theta", heat_map.image(summary), epoch, dataformats="HWC")
 
     def add_parses(self, epoch: int, diagrams: list[Diagram]) -> None:
         """As Markdown code blocks, in which every word stays text."""

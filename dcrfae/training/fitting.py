@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from dcrfae import config
-from dcrfae.corpus.sentences import Corpus
+from dcrfae.corpus.sentences import Corpus, Ints
 from dcrfae.errors import InputError
 from dcrfae.models import trainer_class
-from dcrfae.models.base import Trainer
+from dcrfae.models.base import Task, Trainer
 from dcrfae.models.inference import Inference
 from dcrfae.parser import Parser
+from dcrfae.scoring.accuracy import Gold
 from dcrfae.tags.tagger import Tagger
 from dcrfae.training.loop import train
 from dcrfae.trees.backends import choose_device
@@ -49,14 +50,15 @@ class Fitting:
     settings: config.Train
     tagger: Tagger
     trainer: Trainer
+    gold: Ints | None
 
     @cached_property
     def record(self) -> dict[str, Any]:
         """All that decides the model; a run resumes only where this is the same."""
         values, text = asdict(self.settings), self.trainer.text
         digest = hashlib.sha256(repr(self.tagger.tagset).encode())
-        for array in (text.offsets, text.classes):
-            digest.update(array.tobytes())
+        for array in (text.offsets, text.classes, self.gold):
+            digest.update(b"" if array is None else array.tobytes())
         record = {field.name: values[field.name] for field in fields(config.Learning)}
         del record["tags"]["map"]  # a path; what it says is in the digest
         data = {"max_length": self.settings.data.max_length, "digest": digest.hexdigest()}
@@ -72,13 +74,17 @@ class Fitting:
 
 
 def prepare(corpus: Corpus, settings: config.Train) -> Fitting:
-    """Tag the corpus and keep its short sentences. From here on there are no heads to read."""
+    """Tag the corpus and keep its short sentences. Only a supervised model gets their heads."""
     device = choose_device(settings.device, settings.trees.name)
     if not len(corpus):
         raise InputError("the training set is empty: it has no sentences")
     tagger = Tagger.fit(corpus, settings.tags)
-    text, most = tagger.tag(corpus).text, settings.data.max_length
-    text = text.select(np.flatnonzero((text.lengths >= 1) & (text.lengths <= most)))
+    kind = trainer_class(settings.model["name"])
+    tagged, most = tagger.tag(corpus), settings.data.max_length
+    kept = np.flatnonzero((tagged.text.lengths >= 1) & (tagged.text.lengths <= most))
+    text, gold = tagged.text.select(kept), None
+    if kind.reads_heads:
+        gold = Gold(corpus, ~tagged.punctuation).heads[tagged.text.word_indices(kept)]
     if not len(text):
         raise InputError(
             f"the training set is empty: {corpus.sources[0]} has no sentences of 1 to "
@@ -88,8 +94,7 @@ def prepare(corpus: Corpus, settings: config.Train) -> Fitting:
         f"Read {len(corpus):,} training sentences and kept {len(text):,} of at most {most} words: "
         f"{len(text.classes):,} words with {len(np.unique(text.classes))} tags, on {device}"
     )
-    kind = trainer_class(settings.model.name)
     seeds = range(settings.seed, settings.seed + settings.seeds)
     trees = Inference(settings.trees.name, settings.trees.projective is not False)
-    trainer = kind(settings, tagger.tagset, text, seeds, device, trees)
-    return Fitting(settings, tagger, trainer)
+    trainer = kind(Task(settings, tagger.tagset, text, seeds, device, trees, gold))
+    return Fitting(settings, tagger, trainer, gold)

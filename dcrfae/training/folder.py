@@ -72,7 +72,7 @@ class RunFolder:
                 own = {
                     k.removeprefix(prefix): v for k, v in tensors.items() if k.startswith(prefix)
                 }
-                self.fitting.trainer.model.assign(run, own)
+                self.fitting.trainer.restore(run, own)
         except (LookupError, RuntimeError) as error:
             raise storage.damaged(saved) from error
         return history
@@ -92,11 +92,11 @@ class RunFolder:
             write_text(folder / "config.yaml", OmegaConf.to_yaml(asdict(settings)))
 
     def save_checkpoint(self, history: list[Figures]) -> None:
-        fitting, model = self.fitting, self.fitting.trainer.model
+        fitting = self.fitting
         tensors = {
             f"{run}/{name}": tensor
-            for run in range(model.runs)
-            for name, tensor in model.state(run)[1].items()
+            for run in range(fitting.settings.seeds)
+            for name, tensor in fitting.trainer.checkpoint(run).items()
         }
         header = {"settings": fitting.record, "history": history}
         storage.write(self.path / "checkpoint", header, tensors)

@@ -28,7 +28,7 @@ class HeldOut:
     def curves(self, model: Model) -> Figures:
         if not len(self.tagged.text.classes):
             return {}
-        return {
-            "dev/accuracy": [run["all"] or 0.0 for run in self.accuracies(model)],
-            "dev/negative_viterbi_log_likelihood": model.mean_viterbi_loss(self.tagged.text),
-        }
+        figures = {"dev/accuracy": [run["all"] or 0.0 for run in self.accuracies(model)]}
+        if losses := model.mean_viterbi_loss(self.tagged.text):
+            figures["dev/negative_viterbi_log_likelihood"] = losses
+        return figures

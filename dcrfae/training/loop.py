@@ -50,9 +50,13 @@ def train(
 
 def _show(bar: tqdm, epoch: int, epochs: int, figures: Figures) -> None:
     """A bar on a terminal, and a line an epoch in a log; with the mean over runs."""
-    names = {"train/objective": "objective", "dev/accuracy": "dev accuracy"}
+    names = {
+        "train/objective": "objective",
+        "train/duality_gap": "duality gap",
+        "dev/accuracy": "dev accuracy",
+    }
     shown = ", ".join(
-        f"{name} {fmean(figures[k]):.2f}" for k, name in names.items() if k in figures
+        f"{name} {fmean(figures[k]):.4g}" for k, name in names.items() if k in figures
     )
     if not bar.disable:
         bar.set_postfix_str(shown, refresh=False)

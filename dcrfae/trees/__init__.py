@@ -10,12 +10,12 @@ Every function takes
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 from torch import Tensor
 
-from dcrfae.trees.backends import Backend, choose
+from dcrfae.trees import backends as _backends
+from dcrfae.trees.backends import choose
 
 __all__ = ["argmax", "log_partition", "marginals"]
 
@@ -39,10 +39,7 @@ def log_partition(
     """log Z = log Σ_y exp(score of y), of shape `[batch]`. Its gradient is the marginals."""
     scores, lengths = _checked(scores, lengths)
     engine = choose(backend, scores.device, projective)
-    if scores.requires_grad and torch.is_grad_enabled():
-        log_z: Tensor = _LogPartition.apply(scores, lengths, engine)
-        return log_z
-    return engine.sums(scores.detach(), lengths, False)[0]
+    return _backends.log_partition(engine, scores, lengths)
 
 
 def marginals(
@@ -51,19 +48,6 @@ def marginals(
     """Each arc's probability, shaped as `scores`; all 0 where every tree is forbidden."""
     scores, lengths = _checked(scores, lengths)
     return choose(backend, scores.device, projective).sums(scores.detach(), lengths, True)[1]
-
-
-class _LogPartition(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, scores: Tensor, lengths: Tensor, engine: Backend) -> Tensor:
-        log_z, arc_marginals = engine.sums(scores.detach(), lengths, True)
-        ctx.save_for_backward(arc_marginals)
-        return log_z
-
-    @staticmethod
-    @torch.autograd.function.once_differentiable
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
-        return gradient[:, None, None] * ctx.saved_tensors[0], None, None
 
 
 def _checked(scores: Tensor, lengths: _Lengths) -> tuple[Tensor, Tensor]:

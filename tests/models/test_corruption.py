@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 import torch
 
-from dcrfae.models import randomness
+from dcrfae.models import masking, randomness
 from dcrfae.models.batch import Batch
-from dcrfae.models.crf_autoencoder.compiled import masking
-from dcrfae.models.crf_autoencoder.corruption import Noise
+from dcrfae.models.corruption import Noise
 from dcrfae.tags.text import TagSet
 from tests.support import CPU, started, text_of, whole
 

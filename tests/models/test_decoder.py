@@ -3,7 +3,7 @@ import math
 import pytest
 import torch
 
-from dcrfae.models.crf_autoencoder.decoder import DENSE_CLASSES, Decoder, pairs_of
+from dcrfae.models.decoder import DENSE_CLASSES, Decoder, pairs_of
 from dcrfae.models.harmonic import harmonic_counts
 from tests.support import started, text_of, whole
 

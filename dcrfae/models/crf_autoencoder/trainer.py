@@ -1,28 +1,21 @@
 """EM for the denoising CRF autoencoder: passes over the encoder, then over the decoder."""
 
 import logging
-from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from dcrfae import config
 from dcrfae.corpus.sentences import Ints
-from dcrfae.models import randomness
-from dcrfae.models.base import Figures, Posteriors, Trainer
+from dcrfae.models.base import Figures, Posteriors, Task, Trainer
 from dcrfae.models.batch import Batch, sweep, tree_score
+from dcrfae.models.corruption import Noise
 from dcrfae.models.crf_autoencoder import em
 from dcrfae.models.crf_autoencoder.collapse import COLLAPSED, relative_arc_length
-from dcrfae.models.crf_autoencoder.corruption import Noise
-from dcrfae.models.crf_autoencoder.decoder import pairs_of
-from dcrfae.models.crf_autoencoder.encoder import hash_bits_for
-from dcrfae.models.crf_autoencoder.features import Features
-from dcrfae.models.crf_autoencoder.model import CrfAutoencoder, Structure
+from dcrfae.models.crf_autoencoder.model import CrfAutoencoder
 from dcrfae.models.crf_autoencoder.optimizer import ProximalAdagrad
-from dcrfae.models.inference import Inference
-from dcrfae.tags.text import TagSet, Text
+from dcrfae.models.crf_autoencoder.options import Options
 
 log = logging.getLogger(__name__)
 
@@ -44,23 +37,24 @@ class CrfTrainer(Trainer):
     model_class = CrfAutoencoder
     model: CrfAutoencoder
 
-    def __init__(
-        self,
-        settings: config.Learning,
-        tagset: TagSet,
-        text: Text,
-        seeds: Sequence[int],
-        device: torch.device,
-        trees: Inference,
-    ) -> None:
-        self.settings, self.text, self.seeds = settings, text, seeds
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        settings, self.options = task.settings, task.options(Options)
         self.reward = settings.mu if settings.regularizer == "paper" else -settings.mu
-        self.noise = Noise(settings.variant.corruptions, tagset, text).to(device)
-        self.model = _new_model(settings, tagset, text, len(seeds), device, trees)
+        self.noise = Noise(settings.variant.corruptions, task.tagset, task.text).to(task.device)
+        dropped = settings.variant.corruptions.get("feature", 0)
+        self.model = CrfAutoencoder.untrained(
+            task,
+            self.options,
+            smoothing=self.options.smoothing,
+            decoder_bins=self.options.decoder_bins,
+            scale=1.0 - dropped * self.options.scale_at_parse,
+        )
+        self.model.decoder.reserve(sweep(task.text, 1, task.device))
 
     @torch.enable_grad()
     def start(self, posteriors: Posteriors) -> None:
-        model, options = self.model, self.settings.model
+        model, options = self.model, self.options
         posteriors = torch.no_grad()(posteriors)
         counts = torch.zeros_like(model.decoder.counts)
         for batch in model.batches(self.text):
@@ -71,21 +65,21 @@ class CrfTrainer(Trainer):
 
         optimizer = ProximalAdagrad(model.encoder.weight, options.start_lr, options.start_l1)
         for number in range(options.start_passes):
-            for batch in self._shuffled(0, number):
+            for batch in self.shuffled(options.batch_size, 0, number):
                 scores = model.encode(batch)
                 log_z = model.trees.log_partition(batch, scores)
                 optimizer.step(em.m_step_loss(log_z, scores, None, 0, posteriors(batch)))
 
     @torch.enable_grad()
     def train_epoch(self, epoch: int) -> Figures:
-        model, settings, options = self.model, self.settings, self.settings.model
+        model, settings, options = self.model, self.settings, self.options
         self._reserve_corrupted_features(epoch)
 
         optimizer = ProximalAdagrad(model.encoder.weight, settings.lr, settings.l1)
         totals = torch.zeros(2, model.runs, dtype=torch.float64, device=model.device)
         for number in range(options.encoder_passes):
             streams = self.noise.streams(self.seeds, epoch, number)
-            for batch in self._shuffled(epoch, number):
+            for batch in self.shuffled(options.batch_size, epoch, number):
                 totals += self.encoder_step(batch, streams, optimizer)
         for number in range(
             options.encoder_passes, options.encoder_passes + options.decoder_passes
@@ -123,7 +117,7 @@ class CrfTrainer(Trainer):
             difference = (unmasked if tags is batch.tags else model.encode(batch)) - noisy
 
         children = tags if settings.variant.corrupt_output else batch.tags
-        heads = tags if settings.model.decoder_head == "corrupted" else children
+        heads = tags if self.options.decoder_head == "corrupted" else children
         with torch.no_grad():
             log_theta = model.decoder(heads, children, batch.runs)
             joint = model.prior(noisy + log_theta, batch.tags)
@@ -158,46 +152,12 @@ class CrfTrainer(Trainer):
             decoder.count(counts, visit.heads, visit.children, batch.runs, visit.tree)
         decoder.update(counts)
 
-    def _shuffled(self, epoch: int, number: int) -> Iterator[Batch]:
-        keys = randomness.stream(self.seeds, "shuffle", epoch, number)
-        orders, size = randomness.permutations(keys, len(self.text)), self.settings.model.batch_size
-        for start in range(0, len(self.text), size):
-            yield Batch.of(self.text, orders[:, start : start + size], self.model.device)
-
     def _reserve_corrupted_features(self, epoch: int) -> None:
         """Swapped tags make features that the clean text lacks. No step has to grow the table."""
         if self.noise.changes_tags:
             features = self.model.features
             for batch in self.model.batches(self.text):
-                for number in range(self.settings.model.encoder_passes):
+                for number in range(self.options.encoder_passes):
                     streams = self.noise.streams(self.seeds, epoch, number)
                     tags, _ = self.noise(batch, len(features), streams)
                     self.model.reserve_corrupted(batch, tags)
-
-
-def _new_model(
-    settings: config.Learning,
-    tagset: TagSet,
-    text: Text,
-    runs: int,
-    device: torch.device,
-    trees: Inference,
-) -> CrfAutoencoder:
-    """A model with a weight for each of the text's features, in a table that suits their number."""
-    options = settings.model
-    features = Features(options.templates, options.distance_bins, len(tagset)).to(device)
-    keys = torch.zeros(0, dtype=torch.int64, device=device)
-    for batch in sweep(text, 1, device):
-        keys = torch.cat([keys, features(batch, batch.tags).view(-1)]).unique()
-
-    bits = options.hash_bits or hash_bits_for(len(keys))
-    structure = Structure(
-        options.templates, options.distance_bins, bits, options.smoothing, settings.prior
-    )
-    pairs = (pairs_of(batch.tags, batch.tags, len(tagset)) for batch in sweep(text, 1, device))
-    model = CrfAutoencoder(structure, tagset, pairs, runs, trees).to(device)
-    model.encoder.reserve(keys)
-    model.remember(text)
-    rate = 100 * model.encoder.collision_rate(keys)
-    log.info(f"{len(keys):,} features in 2^{bits} slots; collision rate {rate:.2f}%")
-    return model

@@ -49,5 +49,26 @@ def choose_device(name: str, backend: str) -> torch.device:
     return device
 
 
+def log_partition(engine: Backend, scores: Tensor, lengths: Tensor) -> Tensor:
+    """log Z, with the marginals as its gradient."""
+    if scores.requires_grad and torch.is_grad_enabled():
+        log_z: Tensor = _LogPartition.apply(scores, lengths, engine)
+        return log_z
+    return engine.sums(scores.detach(), lengths, False)[0]
+
+
+class _LogPartition(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, scores: Tensor, lengths: Tensor, engine: Backend) -> Tensor:
+        log_z, arc_marginals = engine.sums(scores.detach(), lengths, True)
+        ctx.save_for_backward(arc_marginals)
+        return log_z
+
+    @staticmethod
+    @torch.autograd.function.once_differentiable
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        return gradient[:, None, None] * ctx.saved_tensors[0], None, None
+
+
 def _named(name: str) -> Any:
     return plugin(__name__, name, "tree back end")

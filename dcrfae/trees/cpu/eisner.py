@@ -8,12 +8,23 @@ e, and `incomplete[h, c]` scores the arc h → c with everything between the two
 import numpy as np
 from numba import njit, prange
 
-from dcrfae.trees.cpu.groups import gather
-from dcrfae.trees.cpu.lanes import LANES, Array, charts, load, maximum, splat, store
+from dcrfae.trees.cpu.groups import gather, gather_sides, side_of
+from dcrfae.trees.cpu.lanes import LANES, Array, Lanes, charts, load, maximum, splat, store
 
 
 @njit(cache=True)
-def _fill_chart(n: int, incomplete: Array, complete: Array, by_end: Array) -> None:
+def _with_valence(head: int, child: int, incomplete: Array, complete: Array) -> Lanes:
+    """The best of what lies between an arc's ends, with the bonus for a side's first child."""
+    left, right, best = min(head, child), max(head, child), splat(-np.inf)
+    column, opening = side_of(head, child)
+    for k in range(left, right):
+        both = load(complete, left, k) + load(complete, right, k + 1)
+        best = maximum(both + load(incomplete, head, column) if k == opening else both, best)
+    return best
+
+
+@njit(cache=True)
+def _fill_chart(n: int, incomplete: Array, complete: Array, by_end: Array, valence: bool) -> None:
     """`incomplete` comes holding the arcs' own scores."""
     for left in range(n - 1, 0, -1):
         for right in range(left + 1, n + 1):
@@ -24,6 +35,8 @@ def _fill_chart(n: int, incomplete: Array, complete: Array, by_end: Array) -> No
                 rightward = maximum(load(incomplete, left, k) + load(by_end, right, k), rightward)
                 leftward = maximum(load(incomplete, right, k) + load(by_end, left, k), leftward)
             for head, end, best in ((left, right, rightward), (right, left, leftward)):
+                if valence:
+                    between = _with_valence(head, end, incomplete, complete)
                 arc = between + load(incomplete, head, end)
                 store(incomplete, head, end, arc)
                 store(complete, head, end, maximum(arc, best))
@@ -32,7 +45,7 @@ def _fill_chart(n: int, incomplete: Array, complete: Array, by_end: Array) -> No
 
 @njit(cache=True)
 def _read_tree(
-    n: int, lane: int, incomplete: Array, complete: Array, stack: Array, heads: Array
+    n: int, lane: int, incomplete: Array, complete: Array, stack: Array, heads: Array, valence: bool
 ) -> None:
     """Walk down the chart. Finding its few choices again costs less than storing them all."""
     best, root = -np.inf, 1
@@ -55,8 +68,11 @@ def _read_tree(
         heads[child] = head
         left, right = min(head, child), max(head, child)
         best, split = -np.inf, left
+        column, opening = side_of(head, child)
         for k in range(left, right):
             score = complete[left, k, lane] + complete[right, k + 1, lane]
+            if valence and k == opening:
+                score += incomplete[head, column, lane]
             if score > best:
                 best, split = score, k
         for top, far in ((child, end), (left, split), (right, split + 1)):
@@ -65,7 +81,9 @@ def _read_tree(
 
 
 @njit(cache=True, nogil=True)
-def run(scores: Array, lengths: Array, order: Array, heads: Array, first: int, step: int) -> None:
+def run(
+    scores: Array, lengths: Array, order: Array, heads: Array, valence: bool, first: int, step: int
+) -> None:
     if first * LANES >= len(order):
         return
     size = lengths[order[first * LANES]] + 1
@@ -74,12 +92,16 @@ def run(scores: Array, lengths: Array, order: Array, heads: Array, first: int, s
     for start in range(first * LANES, len(order), step * LANES):
         rows = order[start : start + LANES]
         gather(scores, lengths, rows, incomplete)
-        _fill_chart(lengths[rows[0]], incomplete, complete, by_end)
-        for lane in range(len(rows)):
-            _read_tree(lengths[rows[lane]], lane, incomplete, complete, stack, heads[rows[lane]])
+        if valence:
+            gather_sides(scores, lengths, rows, incomplete, False)
+        _fill_chart(lengths[rows[0]], incomplete, complete, by_end, valence)
+        for lane, row in enumerate(rows):
+            _read_tree(lengths[row], lane, incomplete, complete, stack, heads[row], valence)
 
 
 @njit(cache=True, nogil=True, parallel=True)
-def run_threaded(scores: Array, lengths: Array, order: Array, heads: Array, threads: int) -> None:
+def run_threaded(
+    scores: Array, lengths: Array, order: Array, heads: Array, valence: bool, threads: int
+) -> None:
     for thread in prange(threads):
-        run(scores, lengths, order, heads, np.int64(thread), threads)
+        run(scores, lengths, order, heads, valence, np.int64(thread), threads)

@@ -32,6 +32,23 @@ def gather(scores: Array, lengths: Array, rows: Array, chart: Array) -> None:
 
 
 @njit(cache=True)
+def gather_sides(scores: Array, lengths: Array, rows: Array, chart: Array, weights: bool) -> None:
+    """Copy the scores of valence, which `trees/valence.py` lays out, or their exponentials."""
+    for lane in range(len(rows)):
+        for word in range(1, lengths[rows[0]] + 1):
+            for cell in (0, word):
+                is_word = word <= lengths[rows[lane]]
+                score = np.float64(scores[rows[lane], word, cell]) if is_word else 0.0
+                chart[word, cell, lane] = np.exp(score) if weights else score
+
+
+@njit(cache=True, inline="always")
+def side_of(head: int, child: int) -> tuple[int, int]:
+    """The column of the head's valence, and the split at which this child is its first."""
+    return (head, head) if child > head else (0, head - 1)
+
+
+@njit(cache=True)
 def scatter(chart: Array, lengths: Array, rows: Array, results: Array) -> None:
     for lane in range(len(rows)):
         row = np.uint64(rows[lane])

@@ -3,16 +3,17 @@
 The chart is that of `eisner.py`, with sums of products of weights, and no logarithms. No arc weighs
 more than 1, and n words have fewer than 6.75ⁿ trees. So up to _LONGEST words nothing overflows, and
 what underflows adds under 6.75ⁿ·1e-308 to Z. The kernel gives up on a longer sentence, and where Z
-is not far above that.
+is not far above that. Valence may weigh more than 1, and raises the bar by as much.
 """
 
 import numpy as np
 from numba import njit, prange
 
-from dcrfae.trees.cpu.groups import clear, exponentiate, gather, scatter
+from dcrfae.trees.cpu.groups import clear, exponentiate, gather, gather_sides, scatter, side_of
 from dcrfae.trees.cpu.lanes import (
     LANES,
     Array,
+    Lanes,
     add_product,
     charts,
     lane_of,
@@ -27,7 +28,33 @@ _LOG_LEAST, _LOG_GROWTH = np.log(1e-290), np.log(6.75)
 
 
 @njit(cache=True)
-def _inside(n: int, weight: Array, incomplete: Array, complete: Array) -> None:
+def _with_valence(head: int, child: int, weight: Array, complete: Array) -> Lanes:
+    """The weight of what lies between an arc's ends, with the bonus for a side's first child."""
+    left, right, total = min(head, child), max(head, child), splat(0.0)
+    column, opening = side_of(head, child)
+    for k in range(left, right):
+        both = load(complete, left, k) * load(complete, right, k + 1)
+        total = total + (both * load(weight, head, column) if k == opening else both)
+    return total
+
+
+@njit(cache=True)
+def _back_through_valence(
+    head: int, child: int, outer: Lanes, weight: Array, complete: Array, arcs: Array, spans: Array
+) -> None:
+    left, right = min(head, child), max(head, child)
+    column, opening = side_of(head, child)
+    for k in range(left, right):
+        ours, theirs, share = load(complete, left, k), load(complete, right, k + 1), outer
+        if k == opening:
+            share = outer * load(weight, head, column)
+            add_product(arcs, head, column, share, ours * theirs)
+        add_product(spans, left, k, share, theirs)
+        add_product(spans, right, k + 1, share, ours)
+
+
+@njit(cache=True)
+def _inside(n: int, weight: Array, incomplete: Array, complete: Array, valence: bool) -> None:
     for left in range(n, 0, -1):
         store(complete, left, left, splat(1.0))
         for right in range(left + 1, n + 1):
@@ -44,6 +71,8 @@ def _inside(n: int, weight: Array, incomplete: Array, complete: Array) -> None:
                     load(incomplete, right, k), load(complete, k, left), leftward
                 )
             for head, end, rest in ((left, right, rightward), (right, left, leftward)):
+                if valence:
+                    between = _with_valence(head, end, weight, complete)
                 arc = between * load(weight, head, end)
                 store(incomplete, head, end, arc)
                 store(complete, head, end, arc + rest)
@@ -51,7 +80,13 @@ def _inside(n: int, weight: Array, incomplete: Array, complete: Array) -> None:
 
 @njit(cache=True)
 def _outside(
-    n: int, weight: Array, incomplete: Array, complete: Array, arcs: Array, spans: Array
+    n: int,
+    weight: Array,
+    incomplete: Array,
+    complete: Array,
+    arcs: Array,
+    spans: Array,
+    valence: bool,
 ) -> None:
     """`spans` is ∂ log Z / ∂ complete. `arcs` is that of `incomplete`, and then the marginals."""
     for left in range(1, n):
@@ -65,7 +100,10 @@ def _outside(
                 outer = outer + load(arcs, head, end)
                 between = multiply_add(outer, load(weight, head, end), between)
                 store(arcs, head, end, outer * load(incomplete, head, end))
-            for k in range(left, right):
+                if valence:
+                    outer = outer * load(weight, head, end)
+                    _back_through_valence(head, end, outer, weight, complete, arcs, spans)
+            for k in range(left, left if valence else right):
                 add_product(spans, left, k, between, load(complete, right, k + 1))
                 add_product(spans, right, k + 1, between, load(complete, left, k))
 
@@ -77,6 +115,7 @@ def run(
     order: Array,
     log_z: Array,
     marginals: Array,
+    valence: bool,
     first: int,
     step: int,
 ) -> None:
@@ -94,15 +133,21 @@ def run(
         longest = lengths[rows[0]]
         gather(scores, lengths, rows, weight)
         shift = exponentiate(weight, longest)
-        _inside(longest, weight, incomplete, complete)
+        if valence:
+            gather_sides(scores, lengths, rows, weight, True)
+        _inside(longest, weight, incomplete, complete, valence)
         clear(arcs, longest, 0.0)
         clear(spans, longest, 0.0)
         for lane in range(len(rows)):
             n, z = lengths[rows[lane]], 0.0
             for root in range(1, n + 1):
                 z += weight[0, root, lane] * complete[root, 1, lane] * complete[root, n, lane]
-            total = np.log(z)
-            is_safe = total > _LOG_LEAST + n * _LOG_GROWTH
+            total, least = np.log(z), _LOG_LEAST + n * _LOG_GROWTH
+            for word in range(1, n + 1 if valence else 0):
+                least += max(scores[rows[lane], word, 0], 0) + max(
+                    scores[rows[lane], word, word], 0
+                )
+            is_safe = least < total < np.inf
             log_z[rows[lane]] = total + lane_of(shift, lane) if is_safe else np.nan
             for root in range(1, n + 1):
                 outer = weight[0, root, lane] * (1 / z)
@@ -110,13 +155,22 @@ def run(
                 spans[root, n, lane] = outer * complete[root, 1, lane]
                 arcs[0, root, lane] = outer * complete[root, 1, lane] * complete[root, n, lane]
         if len(marginals):
-            _outside(longest, weight, incomplete, complete, arcs, spans)
+            _outside(longest, weight, incomplete, complete, arcs, spans, valence)
             scatter(arcs, lengths, rows, marginals)
+            for lane in range(len(rows) if valence else 0):
+                for word in range(1, lengths[rows[lane]] + 1):
+                    marginals[rows[lane], word, 0] = arcs[word, 0, lane]
 
 
 @njit(cache=True, nogil=True, parallel=True)
 def run_threaded(
-    scores: Array, lengths: Array, order: Array, log_z: Array, marginals: Array, threads: int
+    scores: Array,
+    lengths: Array,
+    order: Array,
+    log_z: Array,
+    marginals: Array,
+    valence: bool,
+    threads: int,
 ) -> None:
     for thread in prange(threads):
-        run(scores, lengths, order, log_z, marginals, np.int64(thread), threads)
+        run(scores, lengths, order, log_z, marginals, valence, np.int64(thread), threads)

@@ -35,28 +35,30 @@ def sorted_batch(scores: Tensor, lengths: Tensor) -> tuple[Array, Array, Array]:
     return scores.contiguous().numpy(), counts, (-counts).argsort(kind="stable")
 
 
-def best_trees(module: Any, scores: Tensor, lengths: Tensor) -> Tensor:
+def best_trees(module: Any, scores: Tensor, lengths: Tensor, *options: bool) -> Tensor:
     heads = np.zeros(scores.shape[:2], np.int64)
-    launch(module.run, module.run_threaded, *sorted_batch(scores, lengths), heads)
+    launch(module.run, module.run_threaded, *sorted_batch(scores, lengths), heads, *options)
     return torch.from_numpy(heads)
 
 
-def sums(module: Any, scores: Tensor, lengths: Tensor, with_arcs: bool) -> tuple[Tensor, Tensor]:
+def sums(
+    module: Any, scores: Tensor, lengths: Tensor, with_arcs: bool, *options: bool
+) -> tuple[Tensor, Tensor]:
     """log Z, which is NaN where the kernel gives up, and the marginals if they are asked for."""
     batch = sorted_batch(scores, lengths)
     log_z = np.zeros(len(scores), batch[0].dtype)
     marginals = np.zeros(scores.shape if with_arcs else (0, 0, 0), batch[0].dtype)
-    launch(module.run, module.run_threaded, *batch, log_z, marginals)
+    launch(module.run, module.run_threaded, *batch, log_z, marginals, *options)
     return torch.from_numpy(log_z), torch.from_numpy(marginals)
 
 
 def sums_with_fallback(
-    module: Any, fallback: Any, scores: Tensor, lengths: Tensor, with_arcs: bool
+    module: Any, fallback: Any, scores: Tensor, lengths: Tensor, with_arcs: bool, *options: bool
 ) -> tuple[Tensor, Tensor]:
     """`sums`, with `fallback` for the sentences whose weights float64 cannot hold."""
-    log_z, marginals = sums(module, scores, lengths, with_arcs)
+    log_z, marginals = sums(module, scores, lengths, with_arcs, *options)
     if len(rest := np.isnan(log_z.numpy()).nonzero()[0]):
-        log_z[rest], arcs = fallback(scores[rest], lengths[rest], with_arcs)
+        log_z[rest], arcs = fallback(scores[rest], lengths[rest], with_arcs, *options)
         if with_arcs:
             marginals[rest] = arcs
     return log_z, marginals

@@ -9,6 +9,7 @@ from math import exp, log
 import numpy as np
 from numba import njit, prange
 
+from dcrfae.trees.cpu.groups import side_of
 from dcrfae.trees.cpu.lanes import Array
 
 
@@ -26,14 +27,20 @@ def _log_sum(terms: Array, first: int, stop: int) -> float:
 
 
 @njit(cache=True)
-def _inside(scores: Array, n: int, complete: Array, between: Array, terms: Array) -> float:
+def _inside(
+    scores: Array, n: int, complete: Array, between: Array, terms: Array, valence: bool
+) -> float:
     """Fill the chart and return log Z. incomplete[h, c] is between[h, c] + scores[h, c]."""
     for width in range(1, n):
         for left in range(1, n - width + 1):
             right = left + width
-            for k in range(left, right):
-                terms[k] = complete[left, k] + complete[right, k + 1]
-            between[left, right] = between[right, left] = _log_sum(terms, left, right)
+            for head, end in ((left, right), (right, left)):
+                for k in range(left, right):
+                    terms[k] = complete[left, k] + complete[right, k + 1]
+                if valence:
+                    column, opening = side_of(head, end)
+                    terms[opening] += scores[head, column]
+                between[head, end] = _log_sum(terms, left, right)
             for head, end, first in ((left, right, left + 1), (right, left, left)):
                 for c in range(first, first + width):
                     terms[c] = between[head, c] + scores[head, c] + complete[c, end]
@@ -45,7 +52,14 @@ def _inside(scores: Array, n: int, complete: Array, between: Array, terms: Array
 
 @njit(cache=True)
 def _outside(
-    scores: Array, n: int, complete: Array, between: Array, log_z: float, spans: Array, arcs: Array
+    scores: Array,
+    n: int,
+    complete: Array,
+    between: Array,
+    log_z: float,
+    spans: Array,
+    arcs: Array,
+    valence: bool,
 ) -> None:
     """Add the probabilities of complete spans to `spans`, and those of arcs to `arcs`."""
     for root in range(1, n + 1):
@@ -62,11 +76,12 @@ def _outside(
                         share = spans[head, end] * exp(term - complete[head, end])
                         arcs[head, c] += share
                         spans[c, end] += share
-            linked = arcs[left, right] + arcs[right, left]
-            if linked > 0:
-                for k in range(left, right):
-                    term = complete[left, k] + complete[right, k + 1]
-                    share = linked * exp(term - between[left, right])
+                column, opening = side_of(head, end)
+                for k in range(left, right if arcs[head, end] > 0 else left):
+                    term = complete[left, k] + complete[right, k + 1] - between[head, end]
+                    opens = valence and k == opening
+                    share = arcs[head, end] * exp(term + scores[head, column] if opens else term)
+                    arcs[head, column] += share * opens
                     spans[left, k] += share
                     spans[right, k + 1] += share
 
@@ -78,6 +93,7 @@ def run(
     order: Array,
     log_z: Array,
     marginals: Array,
+    valence: bool,
     first: int,
     step: int,
 ) -> None:
@@ -87,20 +103,26 @@ def run(
     terms = np.zeros(size)
     for b in order[first::step]:
         n = lengths[b]
-        total = _inside(scores[b], n, complete, between, terms)
+        total = _inside(scores[b], n, complete, between, terms, valence)
         log_z[b] = total
         if len(marginals) == 0 or total == -np.inf:
             continue
-        _outside(scores[b], n, complete, between, total, spans, arcs)
+        _outside(scores[b], n, complete, between, total, spans, arcs, valence)
         for head in range(n + 1):
-            for child in range(1, n + 1):
+            for child in range(n + 1):
                 marginals[b, head, child] = arcs[head, child]
                 spans[head, child] = arcs[head, child] = 0.0
 
 
 @njit(cache=True, nogil=True, parallel=True)
 def run_threaded(
-    scores: Array, lengths: Array, order: Array, log_z: Array, marginals: Array, threads: int
+    scores: Array,
+    lengths: Array,
+    order: Array,
+    log_z: Array,
+    marginals: Array,
+    valence: bool,
+    threads: int,
 ) -> None:
     for thread in prange(threads):
-        run(scores, lengths, order, log_z, marginals, np.int64(thread), threads)
+        run(scores, lengths, order, log_z, marginals, valence, np.int64(thread), threads)

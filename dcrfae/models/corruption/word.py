@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from dcrfae.models import randomness
-from dcrfae.models.crf_autoencoder.corruption import Corruption
+from dcrfae.models.corruption import Corruption
 from dcrfae.tags.text import TagSet, Text
 
 log = logging.getLogger(__name__)

@@ -2,10 +2,9 @@
 
 from torch import Tensor
 
-from dcrfae.models import randomness
+from dcrfae.models import masking, randomness
 from dcrfae.models.batch import Batch
-from dcrfae.models.crf_autoencoder.compiled import masking
-from dcrfae.models.crf_autoencoder.corruption import Corruption
+from dcrfae.models.corruption import Corruption
 
 
 class FeatureCorruption(Corruption):
