@@ -33,7 +33,7 @@ def run(name: str, schema: type[T], task: Callable[[T], object]) -> None:
 
     def job(values: DictConfig) -> object:
         # In a sweep Hydra runs the other jobs first, and says which one failed.
-        with nullcontext() if sweeping else _one_line_errors():
+        with nullcontext() if sweeping else one_line_errors():
             try:
                 return task(config.typed(schema, values))
             except Exception as error:
@@ -47,7 +47,7 @@ def run(name: str, schema: type[T], task: Callable[[T], object]) -> None:
     if "hydra/sweeper=optuna" in sys.argv:  # it minimises by default
         place = sys.argv.index("hydra/sweeper=optuna")
         sys.argv.insert(place, "hydra.sweeper.direction=maximize")
-    with _one_line_errors():
+    with one_line_errors():
         if any(argument.startswith("+lang=") for argument in sys.argv):
             _offer_local_languages()
         try:
@@ -59,7 +59,7 @@ def run(name: str, schema: type[T], task: Callable[[T], object]) -> None:
 
 
 @contextmanager
-def _one_line_errors() -> Iterator[None]:
+def one_line_errors() -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:

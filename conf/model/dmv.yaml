@@ -6,5 +6,5 @@ defaults:
 
 model:
   name: dmv
-  smoothing: 1.0e-3
+  smoothing: 0.1
 mu: 0

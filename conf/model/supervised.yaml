@@ -8,4 +8,5 @@ defaults:
 model:
   name: supervised
   batch_size: 50
-l1: 0
+l1: 0.03
+epochs: 10

@@ -57,7 +57,7 @@ def _treebank_files(settings: config.Train, needs_train: bool) -> dict[str, File
                 raise InputError(f"DCRFAE_DATA={root} holds no folder '{language.name}'")
             raise unknown(f"language (folder of {root})", language.name, local_languages())
         folder = root / language.name
-        found = {split: _split_file(folder, split, settings.format) for split in SPLITS}
+        found = {split: split_files(folder, split, settings.format) for split in SPLITS}
     elif treebank := treebank or (language.treebank if language else None):
         from dcrfae.corpus.download import fetch  # its HTTP client is slow to import
 
@@ -70,7 +70,7 @@ def _treebank_files(settings: config.Train, needs_train: bool) -> dict[str, File
     return {split: paths for split, paths in found.items() if paths}
 
 
-def _split_file(folder: Path, split: str, format: str | None) -> list[Path]:
+def split_files(folder: Path, split: str, format: str | None) -> list[Path]:
     """`train.<suffix>` or, as the CoNLL tasks named them, `<anything>.train`."""
     paths = sorted([*folder.glob(f"{split}.*"), *folder.glob(f"*.{split}")])
     known = [path for path in paths if format_of(path.name)]

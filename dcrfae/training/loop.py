@@ -19,6 +19,7 @@ def train(
     start: Posteriors = harmonic_counts,
     first: int = 0,
     assess: Callable[[], Figures] = dict,
+    quiet: bool = False,
 ) -> Iterator[tuple[int, Figures]]:
     """Train one stage, yielding each epoch's number and figures; the start is epoch 0.
 
@@ -29,7 +30,11 @@ def train(
     model = trainer.model
     heads = model.parse(trainer.text) if first else None
     with tqdm(
-        total=epochs, initial=max(first - 1, 0), desc="training", unit="epoch", disable=None
+        total=epochs,
+        initial=max(first - 1, 0),
+        desc="training",
+        unit="epoch",
+        disable=quiet or None,
     ) as bar:
         for epoch in range(first, epochs + 1):
             began, figures = perf_counter(), {}

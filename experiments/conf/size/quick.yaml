@@ -1,0 +1,7 @@
+# Checks that everything runs. Its figures mean nothing.
+trials: 2
+seeds: 2
+table_seeds: 2
+settings: {epochs: 1, data.max_length: 4}
+mu: [0, 0.3]
+p: [0.1, 0.3]

@@ -1,0 +1,109 @@
+"""A job is one setting on one language, with several seeds in one process."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from dcrfae import config
+from dcrfae.corpus.reading import read
+from dcrfae.corpus.sentences import Corpus
+from dcrfae.corpus.splits import split_files
+from dcrfae.errors import InputError
+from dcrfae.parser import predict
+from dcrfae.scoring.breakdowns import breakdowns
+from dcrfae.training.fitting import prepare
+from dcrfae.training.held_out import HeldOut
+from dcrfae.training.loop import train
+
+Row = dict[str, str]
+# What is measured: short dev sentences at the end, or at every epoch; all of dev; dev and test.
+Scope = Literal["short", "curves", "dev", "test"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """One language of a corpus."""
+
+    corpus: str
+    language: str
+    folder: Path
+    format: str | None = None
+    encoding: str = "utf-8"
+
+
+@lru_cache(maxsize=6)
+def load(source: Source, split: str) -> Corpus | None:
+    if not source.folder.is_dir():
+        raise InputError(f"{source.folder}: no such folder; set DCRFAE_DATA, or data=")
+    files = split_files(source.folder, split, source.format)
+    if not files and split == "train":
+        raise InputError(f"{source.folder} has no training file")
+    return read(files, format=source.format, encoding=source.encoding) if files else None
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    source: Source
+    settings: Mapping[str, Any]  # keys of `dcrfae.train`
+    seeds: range
+    scope: Scope
+
+    @property
+    def key(self) -> tuple[str, str, str, str]:
+        settings = " ".join(f"{key}={value}" for key, value in sorted(self.settings.items()))
+        return self.source.corpus, self.source.language, settings, self.scope
+
+
+def perform(job: Job, device: str) -> list[Row]:
+    """The figures of each seed."""
+    settings = config.compose(**job.settings, device=device)
+    settings = replace(settings, seed=job.seeds.start, seeds=len(job.seeds))
+    training = load(job.source, "train")
+    assert training is not None
+    fitting = prepare(training, settings)
+    held_out = {
+        split: HeldOut(corpus, fitting.tagger)
+        for split in (("dev", "test") if job.scope == "test" else ("dev",))
+        if (corpus := load(job.source, split))
+    }
+    if not held_out:
+        raise InputError(f"{job.source.folder} has no dev file; set corpus.tuned_on=")
+    if job.scope in ("short", "curves"):
+        held_out["dev"] = held_out["dev"].short()
+    model = fitting.trainer.model
+    assess = (lambda: held_out["dev"].curves(model)) if job.scope == "curves" else dict
+    epochs = train(fitting.trainer, settings.epochs, assess=assess, quiet=True)
+    history = [figures for _, figures in epochs]
+
+    rows: list[Row] = [{"seed": str(seed)} for seed in job.seeds]
+    for split, part in held_out.items():
+        for row, heads in zip(rows, predict(model, part.corpus, part.tagged), strict=True):
+            for limit, value in part.gold.accuracies(heads).items():
+                if value is not None and (limit == "le10" or job.scope in ("dev", "test")):
+                    row[f"{split}_{limit}"] = f"{value:.2f}"
+    if "test" in held_out:
+        for row, scores in zip(rows, _head_scores(held_out["test"].short(), model), strict=True):
+            row |= scores
+    if job.scope == "curves":
+        for column, name in ("accuracy", "accuracy"), ("loss", "negative_viterbi_log_likelihood"):
+            curves = np.array([figures[f"dev/{name}"] for figures in history]).T
+            for row, curve in zip(rows, curves, strict=True):
+                row[f"{column}_by_epoch"] = " ".join(f"{value:.2f}" for value in curve)
+    return rows
+
+
+def _head_scores(part: HeldOut, model: Any) -> list[Row]:
+    """F1 of the arcs that nouns, and that verbs, head."""
+    tags = [t.replace("PROPN", "NOUN") for t in part.tagger.universal.tags(part.corpus)]
+    return [
+        {
+            f"{tag.lower()}_f1": f"{scores['f1']:.2f}"
+            for tag, scores in breakdowns(part.gold, heads, tags)["by_head_tag"].items()
+            if tag in ("NOUN", "VERB")
+        }
+        for heads in predict(model, part.corpus, part.tagged)
+    ]

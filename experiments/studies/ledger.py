@@ -1,0 +1,60 @@
+"""The figures of all runs, a row each, in one CSV file."""
+
+import csv
+import io
+from collections.abc import Iterable
+from pathlib import Path
+
+import filelock
+import numpy as np
+from numpy.typing import NDArray
+
+from dcrfae.files import write_text
+from studies.jobs import Job, Row
+
+KEY = ("corpus", "language", "settings", "scope")
+COLUMNS = (
+    *KEY,
+    "seed",
+    *(f"{split}_{limit}" for split in ("dev", "test") for limit in ("le10", "le15", "all")),
+    *("noun_f1", "verb_f1", "accuracy_by_epoch", "loss_by_epoch"),
+)
+
+
+class Ledger:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.rows: dict[tuple[str, ...], Row] = {}
+        self._read()
+
+    def __contains__(self, job: Job) -> bool:
+        return all((*job.key, str(seed)) in self.rows for seed in job.seeds)
+
+    def add(self, job: Job, rows: Iterable[Row]) -> None:
+        """Keep them at once, beside whatever another experiment has added meanwhile."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(self.path.with_suffix(".lock")):
+            self._read()
+            for row in rows:
+                self.rows[*job.key, row["seed"]] = dict(zip(KEY, job.key, strict=True)) | row
+            text = io.StringIO()
+            writer = csv.DictWriter(text, COLUMNS, lineterminator="\n")
+            writer.writeheader()
+            order = sorted(self.rows, key=lambda key: (key[:-1], int(key[-1])))
+            writer.writerows(self.rows[key] for key in order)
+            write_text(self.path, text.getvalue())
+
+    def values(self, jobs: Iterable[Job], column: str) -> NDArray[np.float64]:
+        """`[jobs, seeds]`, with a further axis for a curve; NaN where nothing was measured."""
+        cells = [
+            [self.rows[*job.key, str(seed)].get(column) or "nan" for seed in job.seeds]
+            for job in jobs
+        ]
+        values = np.array([[cell.split() for cell in row] for row in cells], dtype=np.float64)
+        return values if column.endswith("_by_epoch") else values[..., 0]
+
+    def _read(self) -> None:
+        if self.path.exists():
+            with self.path.open(encoding="utf-8", newline="") as stream:
+                rows = csv.DictReader(stream)
+                self.rows = {tuple(row[key] for key in (*KEY, "seed")): row for row in rows}
