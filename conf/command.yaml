@@ -1,7 +1,4 @@
 # What all commands share.
-format: null
-encoding: utf-8
-
 hydra:
   run:
     dir: .

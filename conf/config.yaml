@@ -1,6 +1,7 @@
 # Settings of `python -m dcrfae.train` and `dcrfae.fit`; docs/configuration.md explains them.
 defaults:
   - command
+  - reading
   - _self_
   - variant: fl
   - em: hard

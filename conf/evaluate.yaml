@@ -1,6 +1,7 @@
 # Settings of `python -m dcrfae.evaluate`.
 defaults:
   - command
+  - reading
   - _self_
   - override hydra/job_logging: stderr
   - override hydra/help: evaluate

@@ -1,6 +1,7 @@
 # Settings of `python -m dcrfae.parse`.
 defaults:
   - command
+  - reading
   - parsing
   - _self_
   - trees: auto

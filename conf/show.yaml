@@ -1,6 +1,7 @@
 # Settings of `python -m dcrfae.show`.
 defaults:
   - command
+  - reading
   - parsing
   - _self_
   - override hydra/job_logging: stderr

@@ -175,18 +175,30 @@ class Show(Reading):
         at_least(0, "", self, "sentences")
 
 
+@dataclass
+class Report:
+    input: str
+    output: str | None
+    metric: str | None
+
+
 def typed(schema: type[T], values: Mapping[str, Any] | DictConfig, section: str = "") -> T:
     """Check `values` against a dataclass, and make one. `section` starts their keys in errors."""
     try:
         if isinstance(values, DictConfig):
             resolved = cast(dict[str, Any], OmegaConf.to_container(values, resolve=True))
             values = {key.lstrip("_"): value for key, value in resolved.items()}
+            values.pop("tuned", None)  # the table that other keys have looked their values up in
         return cast(T, OmegaConf.to_object(OmegaConf.merge(OmegaConf.structured(schema), values)))
     except MissingMandatoryValue as error:
         raise InputError(f"{section}{error.full_key}= is required; see --help") from error
     except ConfigKeyError as error:
         raise unknown_key(f"{section}{error.full_key}") from error
     except OmegaConfBaseException as error:
+        if isinstance(values, DictConfig) and "tuned" in values:
+            raise InputError(
+                "+tuned= has no settings for this +lang, prior and variant; see conf/tuned"
+            ) from error
         raise InputError(
             f"{section}{error.full_key or 'a setting'}: {str(error).splitlines()[0]}"
         ) from error

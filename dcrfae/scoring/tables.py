@@ -1,9 +1,13 @@
 """Figures as text."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 _HEADINGS = {"le10": "<=10 words", "le15": "<=15 words", "f1": "F1"}
+_LATEX = str.maketrans(
+    {mark: f"\\{mark}" for mark in "&%$#_{}"}
+    | {"±": r"$\pm$", "\\": r"\textbackslash{}", "~": r"\~{}", "^": r"\^{}", "[": "{[}"}
+)
 
 
 def table(title: str, rows: Mapping[str, Mapping[str, float | None]]) -> str:
@@ -15,6 +19,18 @@ def table(title: str, rows: Mapping[str, Mapping[str, float | None]]) -> str:
     return "\n".join(
         f"{name:<{width}}" + "".join(f"{c:>12}" for c in cells) for name, *cells in lines
     )
+
+
+def markdown(rows: Sequence[Sequence[str]]) -> str:
+    """The first row is the heading, here and in `latex`."""
+    lines = ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in rows]
+    return "\n".join([lines[0], "|" + "---|" * len(rows[0]), *lines[1:]])
+
+
+def latex(rows: Sequence[Sequence[str]]) -> str:
+    heading, *body = (" & ".join(c.translate(_LATEX) for c in row) + r" \\" for row in rows)
+    opening = rf"\begin{{tabular}}{{{'l' * len(rows[0])}}}"
+    return "\n".join([opening, r"\hline", heading, r"\hline", *body, r"\hline", r"\end{tabular}"])
 
 
 def _cell(value: float | None) -> str:

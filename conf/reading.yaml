@@ -1,0 +1,3 @@
+# What the commands that read sentences share.
+format: null
+encoding: utf-8

@@ -1,0 +1,75 @@
+"""Line plots and heat maps of results."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from dcrfae.files import replacing
+
+_COLUMNS = 4
+_MARKERS = "osD^vPX*"
+
+
+def panels(titles: Sequence[str], x: str, y: str) -> tuple[Figure, list[Axes]]:
+    columns = min(len(titles), _COLUMNS)
+    rows = -(-len(titles) // columns)
+    figure = Figure((max(6.4, 2.7 * columns + 1.5), max(4, 2.5 * rows)), layout="constrained")
+    figure.supxlabel(_literal(x))
+    figure.supylabel(_literal(y))
+    axes = [figure.add_subplot(rows, columns, number + 1) for number in range(len(titles))]
+    for title, panel in zip(titles, axes, strict=True):
+        panel.set_title(_literal(title))
+        panel.spines[["top", "right"]].set_visible(False)
+    return figure, axes
+
+
+def line(axes: Axes, label: str, points: Mapping[Any, ArrayLike]) -> None:
+    """The mean of each point's seeds, with their standard deviation. Names are not joined up."""
+    seeds = [np.asarray(values) for values in points.values()]
+    named = any(isinstance(x, str) for x in points)
+    axes.errorbar(
+        [_literal(str(x)) for x in points] if named else list(points),
+        [values.mean() for values in seeds],
+        [values.std(ddof=1) if values.size > 1 else 0 for values in seeds],
+        label=_literal(label),
+        marker=_MARKERS[len(axes.containers) % len(_MARKERS)],
+        markersize=6 if named else 3,
+        linestyle="none" if named else "-",
+        elinewidth=0.7,
+    )
+    axes.grid(alpha=0.3)
+
+
+def heat_map(axes: Axes, cells: Mapping[tuple[float, float], float]) -> None:
+    xs, ys = (sorted(set(values)) for values in zip(*cells, strict=True))
+    grid = np.array([[cells.get((x, y), np.nan) for x in xs] for y in ys])
+    image = axes.imshow(grid, cmap="Blues", origin="lower", aspect="auto")
+    axes.set_xticks(range(len(xs)), [f"{x:.3g}" for x in xs])
+    axes.set_yticks(range(len(ys)), [f"{y:.3g}" for y in ys])
+    for (x, y), value in cells.items():
+        ink = "white" if image.norm(value) > 0.6 else "black"
+        axes.text(xs.index(x), ys.index(y), f"{value:.1f}", color=ink, ha="center", va="center")
+
+
+def save(figure: Figure, path: Path) -> None:
+    """In the format of the suffix, with one legend for all panels. The bytes are reproducible."""
+    entries = {
+        label: handle
+        for axes in figure.axes
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    if entries:
+        figure.legend(entries.values(), entries, loc="outside right upper", frameon=False)
+    style = {"svg.hashsalt": "dcrfae", "svg.fonttype": "none"}
+    with replacing(path) as stream, matplotlib.rc_context(style):
+        figure.savefig(stream, format=path.suffix[1:], metadata={"Date": None})
+
+
+def _literal(text: str) -> str:
+    return text.replace("$", r"\$")

@@ -1,0 +1,83 @@
+"""The finished runs under a folder, grouped by the settings in which they differ."""
+
+import json
+import logging
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from dcrfae import config
+from dcrfae.corpus.splits import SPLITS
+from dcrfae.errors import InputError
+
+log = logging.getLogger(__name__)
+
+_CHOICES = ("lang", "model", "variant", "prior", "tags", "em")  # each brings defaults of its own
+_IGNORED = ("seed", "out", "overwrite", "resume", "variant.corrupt")
+
+Values = dict[str, Any]
+
+
+class Sweep(NamedTuple):
+    keys: list[str]
+    runs: dict[tuple[Any, ...], list[Values]]  # by the keys' values: each seed's accuracies
+
+
+def read_sweep(folder: Path) -> Sweep:
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder")
+    runs = [run for path in sorted(folder.rglob("metrics.json")) if (run := _read_run(path))]
+    if not runs:
+        raise InputError(f"{folder} holds no finished run with dev or test accuracy")
+    for path in sorted(folder.rglob("checkpoint")):
+        log.warning(f"Warning: {path.parent} has not finished, and is left out")
+    keys = _differing([settings for settings, _ in runs])
+    grouped = defaultdict(list)
+    for settings, metrics in runs:
+        grouped[tuple(settings.get(key) for key in keys)].append(metrics)
+    order = sorted(grouped, key=lambda values: [_rank(value) for value in values])
+    return Sweep(keys, {values: grouped[values] for values in order})
+
+
+def is_number(value: object) -> bool:
+    return type(value) in (int, float)
+
+
+def _rank(value: Any) -> tuple[float, str]:
+    return value if is_number(value) else 0, str(value)
+
+
+def _read_run(path: Path) -> tuple[Values, Values] | None:
+    """None for a folder that only sums up its seeds, and for one that is no scored run."""
+    if not (written := path.with_name("config.yaml")).exists():
+        return None
+    try:
+        metrics = json.loads(path.read_bytes())
+        settings = {
+            key.removesuffix(".name"): str(value) if isinstance(value, list) else value
+            for key, value in config.flatten(yaml.safe_load(written.read_bytes()))
+        }
+        accuracies = config.flatten({s: metrics[s] for s in SPLITS if s in metrics})
+        scored = {name: float(value) for name, value in accuracies if value is not None}
+    except (ValueError, TypeError, AttributeError, yaml.YAMLError) as error:
+        raise InputError(f"{path.parent}: metrics.json or config.yaml is damaged") from error
+    for key in ("p_feature", "p_word"):
+        if settings.get(key) == settings.get("p"):
+            settings[key] = "p"
+    return (settings, scored) if scored and "seeds" not in metrics else None
+
+
+def _differing(settings: list[Values]) -> list[str]:
+    """The keys that were swept, without those that only follow from a choice such as `model`."""
+
+    def count(keys: list[str]) -> int:
+        return len({tuple(run.get(key) for key in keys) for run in settings})
+
+    chosen: list[str] = []
+    for key in _CHOICES:
+        if count([*chosen, key]) > count(chosen):
+            chosen.append(key)
+    others = {key: None for run in settings for key in run if not key.startswith(_IGNORED)}
+    return chosen + [key for key in others if count([*chosen, key]) > count(chosen)]

@@ -1,0 +1,77 @@
+import csv
+import json
+from statistics import mean, stdev
+
+import pytest
+
+from dcrfae import InputError, config
+from dcrfae.reporting import write_report
+from tests.support import succeeds
+
+
+def finished(folder, accuracy, **settings):
+    """A run's folder, as far as a report reads it."""
+    folder.mkdir(parents=True)
+    values = {"variant": {"name": "fl"}, "mu": 0.3, "p": 0.3, "seed": 0} | settings
+    (folder / "config.yaml").write_text(json.dumps(values | {"p_word": values["p"]}))
+    (folder / "metrics.json").write_text(json.dumps({"test": {"le10": None, "all": accuracy}}))
+
+
+def report(folder, metric=None):
+    return write_report(config.Report(str(folder), None, metric)).splitlines()
+
+
+def test_a_real_sweep(data, tmp_path):
+    swept = "-m", "+lang=toy", "mu=0,0.1", "p=0.1,0.3", "seeds=2", "epochs=1", "out=sweep"
+    succeeds("train", *swept, cwd=tmp_path, DCRFAE_DATA=data)
+    printed = succeeds("report", "sweep", cwd=tmp_path).stdout
+    folder = tmp_path / "sweep/report"
+    assert printed == (folder / "table.md").read_text(encoding="utf-8")
+    assert {path.name for path in folder.glob("*.png")} == {"mu.png", "p.png", "mu-p.png"}
+    rows = list(csv.DictReader((folder / "table.csv").read_text().splitlines()))
+    assert [(row["mu"], row["p"], row["runs"]) for row in rows] == [
+        (mu, p, "2") for mu in ("0.0", "0.1") for p in ("0.1", "0.3")
+    ]
+    seeds = [
+        json.loads(path.read_text())["test"]["all"]
+        for path in tmp_path.glob("sweep/3_*/seed_*/metrics.json")
+    ]
+    assert float(rows[3]["test.all"]) == pytest.approx(mean(seeds))
+    assert float(rows[3]["test.all.std"]) == pytest.approx(stdev(seeds))
+
+
+def test_shows_only_what_was_swept(tmp_path, caplog):
+    finished(tmp_path / "a", 50, variant={"name": "wl_fl"})
+    finished(tmp_path / "b", 52, variant={"name": "wl_fl"}, seed=1)
+    finished(tmp_path / "deep/c", 40, variant={"name": "da"}, mu=0)
+    (tmp_path / "d").mkdir()
+    (tmp_path / "d/checkpoint").touch()
+    assert report(tmp_path) == [
+        "| variant | runs | test.all |",
+        "|---|---|---|",
+        "| da | 1 | 40.00 |",
+        "| wl_fl | 2 | 51.00 ± 1.41 |",
+    ]
+    assert r"wl\_fl & 2 & 51.00 $\pm$ 1.41 \\" in (tmp_path / "report/table.tex").read_text()
+    assert "d has not finished" in caplog.text
+
+
+def test_keeps_all_keys_of_a_random_search(tmp_path):
+    for number, (mu, p) in enumerate([(0.11, 0.4), (0.02, 0.2), (10, 0.3), (9, 0.1)]):
+        finished(tmp_path / str(number), 50, mu=mu, p=p)
+    heading, _, *rows = report(tmp_path)
+    assert heading == "| mu | p | runs | test.all |"
+    assert [row.split()[1] for row in rows] == ["0.02", "0.11", "9", "10"]
+
+
+def test_refusals(tmp_path):
+    with pytest.raises(InputError, match="no such folder"):
+        report(tmp_path / "missing")
+    with pytest.raises(InputError, match="holds no finished run"):
+        report(tmp_path)
+    finished(tmp_path / "a", 50)
+    with pytest.raises(InputError, match=r"unknown metric 'dev\.all'"):
+        report(tmp_path, "dev.all")
+    (tmp_path / "a/metrics.json").write_text("{")
+    with pytest.raises(InputError, match=r"a: metrics\.json or config\.yaml is damaged"):
+        report(tmp_path)
