@@ -7,21 +7,58 @@ from pathlib import Path
 
 import hydra
 from omegaconf import DictConfig
+from studies import claims, figures, published, tables
 from studies.design import Design
+from studies.ledger import Ledger
+from studies.pages import fill
 from studies.runner import Runner
 from studies.tuning import tune
 
 from dcrfae.command import one_line_errors
+from dcrfae.errors import unknown
+from dcrfae.scoring.tables import markdown
+
+STUDIES = ("tables", "regularizer", "mu", "p", "curves", "published")
+FIGURES = {"mu": figures.over_mu, "p": figures.over_p, "curves": figures.over_epochs}
 
 
 @hydra.main("conf", "paper", version_base="1.3")
 def main(settings: DictConfig) -> None:
     with one_line_errors(), Runner(settings) as runner:
-        design = Design(settings.corpus, settings.size)
-        tune(design, runner, Path(settings.tuned))
-        for study in settings.studies:
-            lines = [getattr(design, study)(prior) for prior in (False, True)]
+        design, studies = Design(settings.corpus, settings.size), list(settings.studies)
+        for study in set(studies) - set(STUDIES):
+            raise unknown("study", study, STUDIES)
+        if set(studies) - {"regularizer", "published"}:
+            tune(design, runner, Path(settings.tuned))
+        for study in studies:
+            lines = [getattr(design, study)(prior) for prior in tables.PRIORS]
             runner.run(study, (job for part in lines for jobs in part.values() for job in jobs))
+        write_up(design, runner.ledger, studies, Path(settings.docs))
+
+
+def write_up(design: Design, ledger: Ledger, studies: list[str], docs: Path) -> None:
+    parts = {}
+    if "tables" in studies and len(design.sources) == 1:
+        parts["systems"] = tables.one_language(design, ledger)
+    elif "tables" in studies:
+        parts["table 1"] = tables.data(design)
+        parts["table 2"] = tables.accuracy(design, ledger, prior=False)
+        parts["table 3"] = tables.accuracy(design, ledger, prior=True)
+        parts["table 4"] = tables.head_scores(design, ledger)
+        if set(FIGURES) <= set(studies):
+            parts["claims"] = claims.claims(design, ledger)
+    if "regularizer" in studies:
+        parts["regulariser"] = tables.regularizer(design, ledger)
+    if "published" in studies:
+        rows = tables.short_and_all(ledger, design.published(False) | design.published(True))
+        if design.corpus.languages == published.LANGUAGES:
+            rows = [*rows[:-1], published.row("neural DMV"), rows[-1], published.row("Convex-MST")]
+        parts["published"] = markdown([["", *tables.names(design), "mean"], *rows])
+    for name, content in parts.items():
+        fill(docs / "results.md", f"{design.corpus.name} {name}", content)
+    for study in set(FIGURES) & set(studies):
+        FIGURES[study](design, ledger, docs / "figures")
+    print(f"The tables are in {docs / 'results.md'}")
 
 
 if __name__ == "__main__":

@@ -37,6 +37,17 @@ def tree_scores(scores, n, trees=None):
     return scores.double()[trees, torch.arange(1, n + 1)].sum(-1)
 
 
+def as_grids(trees, size):
+    """Each tree's arcs, and its words' sides that have a child, as `[trees, head, child]`."""
+    grids = torch.zeros(len(trees), size, size, dtype=torch.float64)
+    for grid, heads in zip(grids, trees.tolist(), strict=True):
+        for child, head in enumerate(heads, 1):
+            grid[head, child] = 1
+            if head:
+                grid[head, head if child > head else 0] = 1
+    return grids
+
+
 def arc_marginals(scores, n, trees=None):
     result = torch.zeros(scores.shape, dtype=torch.float64)
     trees = all_trees(n) if trees is None else trees

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
 from hydra import compose, initialize_config_dir
 
 from dcrfae import InputError, config
@@ -42,7 +43,7 @@ def test_takes_numpy_scalars():
     ("settings", "cause"),
     [
         ({"variant": "FL"}, "unknown variant 'FL'; did you mean 'fl'"),
-        ({"variant": "zzz"}, "choose from crfae, da, fl, wl, wl_fl"),
+        ({"variant": "zzz"}, "choose from crfae, da, fl, none, wl, wl_fl"),
         ({"epoch": 3}, "unknown key 'epoch'; did you mean 'epochs'"),
         ({"prior": {"wieght": 3}}, "did you mean 'prior.weight'"),
         ({"regularizer": "papre"}, "did you mean 'paper'"),
@@ -52,7 +53,7 @@ def test_takes_numpy_scalars():
         ({"mu": -1}, "mu=-1.0: it must be 0 or more"),
         ({"epochs": 2.5}, "epochs: .*2.5"),
         ({"lr": "fast"}, "lr: .*fast"),
-        ({"model.batch_size": 0}, "model.batch_size=0"),
+        ({"model": "dmv", "model.batch_size": 5}, "model.batch_size is no key of the chosen model"),
     ],
 )
 def test_refusals(settings, cause):
@@ -62,6 +63,35 @@ def test_refusals(settings, cause):
 
 def test_every_key_is_documented():
     manual = (Path(__file__).parents[1] / "docs/configuration.md").read_text(encoding="utf-8")
-    for command in ("config", "parse", "evaluate", "show"):
+    for command in ("config", "parse", "evaluate", "show", "report"):
         for key in config.keys(command):
             assert f"`{key}`" in manual or key.startswith("variant."), key
+    for model in config.options("model"):
+        for key in set(config.compose(model=model).model) - {"name"}:
+            assert f"`model.{key}`" in manual, key
+
+
+def hydra_settings(*overrides):
+    with initialize_config_dir(str(config.CONF), version_base="1.3"):
+        return config.typed(config.Train, compose("config", list(overrides)))
+
+
+def test_a_choice_beats_the_default_of_a_model():
+    for settings in (
+        hydra_settings("model=dmv", "em=hard", "variant=wl"),
+        config.compose(model="dmv", em="hard", variant="wl"),
+    ):
+        assert (settings.em, settings.variant.name, settings.mu) == ("hard", "wl", 0)
+
+
+def test_tuned_settings_follow_language_prior_and_variant():
+    table = yaml.safe_load((config.CONF / "tuned/ud2.yaml").read_text())["tuned"]
+    for prior, variant in (("none", "wl"), ("ud", "fl"), ("ud", "da")):
+        s = hydra_settings("+lang=dutch", "+tuned=ud2", f"prior={prior}", f"variant={variant}")
+        found = {"lr": s.lr, "l1": s.l1, "mu": s.mu, "p": s.p_word, "weight": s.prior.weight}
+        assert found == table["dutch"][prior][variant] and s.tags.name == "fine"
+    s = hydra_settings("+lang=dutch", "mu=0.01", "tags=upos", "+tuned=ud2")
+    assert (s.mu, s.tags.name) == (0.01, "upos")
+    for overrides in ([], ["+lang=dutch", "variant=wl_fl"]):
+        with pytest.raises(InputError, match="has no settings for this"):
+            hydra_settings("+tuned=ud2", *overrides)

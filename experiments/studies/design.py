@@ -1,7 +1,7 @@
 """Which runs the paper's tables and figures need."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,7 @@ RANGES = {  # searched evenly in the logarithm
     "p": (0.1, 0.5),
     "prior.weight": (0.5, 3),
 }
+_LONGER: Settings = {"data.max_length": 15}
 TUNING_SEED = 100  # so that no table reuses the luck of the seeds that chose its settings
 
 
@@ -62,6 +63,7 @@ class Design:
     def job(self, source: Source, prior: bool, scope: Scope, seeds: range, **keys: Any) -> Job:
         settings = {"tags": self.corpus.tags} | ({"prior": self.corpus.prior} if prior else {})
         settings |= {key: value for key, value in keys.items() if value != self.default.get(key)}
+        settings |= dict(self.size.model_settings.get(keys.get("model", ""), {}))
         return Job(source, settings | dict(self.size.settings), seeds, scope)
 
     def line(self, prior: bool, scope: Scope, **keys: Any) -> list[Job]:
@@ -142,6 +144,22 @@ class Design:
             (mu, p): self.tuned_line("fl", prior, "short", p=p, **_given(mu=mu))
             for mu in (None, 1)
             for p in self.size.p
+        }
+
+    def published(self, prior: bool) -> Lines:
+        """Trained on sentences of at most 15 words, as the published systems were."""
+        systems: dict[str, Settings] = {
+            "neural DMV": {"model": "neural_dmv"},
+            "neural DMV, `prior=leaves`": {"model": "neural_dmv", "prior": "leaves"},
+        }
+        if prior:
+            systems = {"Convex-MST, `prior=ud`": {"model": "convex_mst"}}
+        return {
+            name: [
+                replace(job, settings={**job.settings, **keys})
+                for job in self.line(prior, "test", **_LONGER)
+            ]
+            for name, keys in systems.items()
         }
 
     def curves(self, prior: bool) -> Lines:

@@ -3,7 +3,7 @@ import math
 import pytest
 import torch
 
-from dcrfae.models.decoder import DENSE_CLASSES, Decoder, pairs_of
+from dcrfae.models.decoder import DENSE_CLASSES, Decoder
 from dcrfae.models.harmonic import harmonic_counts
 from tests.support import started, text_of, whole
 
@@ -13,7 +13,8 @@ A, B, C = 2, 3, 4
 @pytest.mark.parametrize("classes", [6, DENSE_CLASSES + 1, 30_000])
 def test_theta_is_smoothed_normalised_counts(classes):
     batch = whole(text_of([A, B, B], [A, C]))
-    decoder = Decoder(classes, 1, 0.5, [pairs_of(batch.tags, batch.tags, classes)])
+    decoder = Decoder(classes, 1, 0.5)
+    decoder.reserve([batch])
     counts = torch.zeros_like(decoder.counts)
     tree = batch.one_hot(torch.tensor([[0, 0, 1, 1], [0, 0, 1, 0]]))
     decoder.count(counts, batch.tags, batch.tags, batch.runs, tree)
@@ -26,6 +27,22 @@ def test_theta_is_smoothed_normalised_counts(classes):
     assert log_theta[2, 3] == pytest.approx(math.log(0.5 / floor))  # B and C never met
     assert not log_theta[:, 4].any(), "a class that was never generated favours no head"
     assert classes <= DENSE_CLASSES or len(decoder.pairs) < 20
+
+
+@pytest.mark.parametrize("classes", [6, DENSE_CLASSES + 1])
+@pytest.mark.parametrize("expected", [False, True])
+def test_theta_can_know_direction_and_distance(classes, expected):
+    batch, tree = whole(text_of([B, A, C, B])), torch.tensor([[0, 2, 0, 2, 2]])
+    decoder = Decoder(classes, 1, 0, bins=[1])
+    decoder.reserve([batch])
+    counts = torch.zeros_like(decoder.counts)
+    decoder.count(
+        counts, batch.tags, batch.tags, batch.runs, batch.one_hot(tree) if expected else tree
+    )
+    decoder.update(counts)
+    tags = torch.tensor([[0, C, B, A, B, B]])
+    theta = decoder(tags, tags, batch.runs)[0, 3].exp()
+    assert theta[[2, 4, 5]].tolist() == pytest.approx([1, 0, 1])
 
 
 def test_harmonic_counts():

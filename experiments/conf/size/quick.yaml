@@ -3,5 +3,7 @@ trials: 2
 seeds: 2
 table_seeds: 2
 settings: {epochs: 1, data.max_length: 4}
+model_settings:
+  neural_dmv: {model.steps: 2, model.start_steps: 2}
 mu: [0, 0.3]
 p: [0.1, 0.3]

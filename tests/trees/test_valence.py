@@ -1,0 +1,26 @@
+import pytest
+import torch
+
+from dcrfae.trees import valence
+from tests.oracles import all_trees, as_grids
+
+
+@pytest.mark.parametrize("scale", [1, 30, 1000])  # the last needs log space
+def test_against_enumeration(scale):
+    lengths = torch.tensor([1, 2, 3, 4, 5, 5, 4, 5, 3, 5, 1])
+    random = torch.Generator().manual_seed(scale)
+    scores = scale * torch.randn(len(lengths), 6, 6, dtype=torch.float64, generator=random)
+    for row, n in zip(scores, lengths, strict=True):
+        row[n + 1 :] = row[:, n + 1 :] = torch.nan
+    heads, (log_z, marginals) = valence.argmax(scores, lengths), valence.sums(scores, lengths, True)
+    for b, n in enumerate(lengths.tolist()):
+        grids = as_grids(all_trees(n), 6)
+        totals = (grids * scores[b].nan_to_num()).sum((1, 2))
+        assert heads[b, 1 : n + 1].tolist() == all_trees(n)[totals.argmax()].tolist()
+        torch.testing.assert_close(log_z[b], totals.logsumexp(0))
+        torch.testing.assert_close(marginals[b], (totals.softmax(0)[:, None, None] * grids).sum(0))
+
+
+def test_sides_follow_from_a_tree():
+    grids = as_grids(all_trees(4), 5)
+    torch.testing.assert_close(valence.from_arcs(valence.with_sides(grids, None)), grids)
