@@ -22,18 +22,30 @@ l1: 2.5
 epochs: 20
 seed: 0
 seeds: 1
+decode: best
+stages: []
 device: auto
 
 prior:
   weight: 1.0
   at_parse: false
+  parse_scale: 1.0
+  preferences: []
+  leaves: {}
+  sides: 0
+  length: 0
+  log_length: 0
+  punctuation: 0
+  coordination: 0
 
 tags:
   map: null
+  endings: false
 
 trees:
   projective: true
 
+preset: null
 lang: null
 data:
   train: null
@@ -56,4 +68,4 @@ hydra:
       override_dirname:
         exclude_keys:
           [out, overwrite, resume, data.train, data.dev, data.test, data.url, tags.map,
-           model.templates]
+           model.templates, stages]

@@ -12,6 +12,7 @@ _model: ???  # model= on the command line
 input: ???
 output: null
 confidence: false
+decode: null  # as the model was trained
 device: auto
 
 trees:

@@ -74,9 +74,9 @@ def one_line_errors() -> Iterator[None]:
 def _for_hydra(argument: str, command: str, sweeping: bool) -> str:
     """Accept `lang=` for `+lang=`, and file names that Hydra's grammar takes only in quotes."""
     key, equals, value = argument.partition("=")
-    key = "+lang" if key in ("lang", "++lang") else key
+    key = f"+{key.lstrip('+')}" if key.lstrip("+") in ("lang", "preset", "tuned") else key
     if key in _NAMES and equals and not re.search(r"""^['"]|^\[['"]|\$\{|^null$""", value):
-        if key in _FILE_LISTS and value.startswith("[") and value.endswith("]"):
+        if key in {*_FILE_LISTS, "model"} and value.startswith("[") and value.endswith("]"):
             value = f"[{','.join(_quoted(item.strip()) for item in value[1:-1].split(','))}]"
         elif not sweeping and key != "+lang":
             value = _quoted(value)

@@ -16,6 +16,9 @@ CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / 
 
 T = TypeVar("T")
 
+DECODES = ("best", "minimum_risk")
+_OPEN = ("prior.rules.", "prior.leaves.")  # tables whose keys are the user's
+
 
 def require(holds: bool, key: str, value: object, what: str) -> None:
     if not holds:
@@ -38,6 +41,18 @@ class Variant:
     name: str
     corruptions: dict[str, float]  # the rate of each
     corrupt_output: bool
+    marginalize: bool = False
+
+
+@dataclass
+class Preference:
+    """A bonus for the arcs from `heads` (none: any word) to `children`, by the child's side."""
+
+    children: list[str]
+    heads: list[str] = field(default_factory=list)
+    left: float = 0
+    right: float = 0
+    head_final: bool = False  # whether it counts only as far as the language is head-final
 
 
 @dataclass
@@ -47,10 +62,20 @@ class Prior:
     rules: dict[str, list[str]]
     weight: float
     at_parse: bool
+    parse_scale: float
+    preferences: list[Preference]
+    leaves: dict[str, float]
+    sides: float
+    length: float
+    log_length: float
+    punctuation: float
+    coordination: float
 
     def __post_init__(self) -> None:
         one_of("prior.match", self.match, "universal", "prefix")
-        require(math.isfinite(self.weight), "prior.weight", self.weight, "finite")
+        numbers = {key: value for key, value in flatten(vars(self)) if isinstance(value, float)}
+        for key, value in numbers.items():
+            require(math.isfinite(value), f"prior.{key}", value, "finite")
 
 
 @dataclass
@@ -61,6 +86,7 @@ class TagMap:
 @dataclass
 class Tags(TagMap):
     name: str
+    endings: bool
     split: dict[str, list[str]] = field(default_factory=dict)
 
 
@@ -108,9 +134,16 @@ class Learning:
     epochs: int
     seed: int
     seeds: int
+    decode: str
+    stages: list[Any]
 
     def __post_init__(self) -> None:
         one_of("em", self.em, "hard", "soft")
+        one_of("decode", self.decode, *DECODES)
+        for stage in self.stages:
+            require(
+                isinstance(stage, dict), "stages", self.stages, "like [{model: dmv, epochs: 5}]"
+            )
         one_of("regularizer", self.regularizer, "paper", "penalty")
         at_least(0, "", self, "mu", "lr", "l1", "epochs")
         at_least(1, "", self, "seeds")
@@ -131,6 +164,7 @@ class Reading:
 
 @dataclass
 class Train(Learning, Reading):
+    preset: str | None
     lang: Language | None
     data: Data
     trees: Trees
@@ -142,13 +176,18 @@ class Train(Learning, Reading):
 
 @dataclass
 class Parse(Reading):
-    model: str
+    model: Any  # several make an ensemble
     input: Any
     output: str | None
     confidence: bool
+    decode: str | None
     max_words: int
     trees: Trees
     device: str
+
+    def __post_init__(self) -> None:
+        if self.decode is not None:
+            one_of("decode", self.decode, *DECODES)
 
 
 @dataclass
@@ -220,7 +259,7 @@ def compose(**settings: Any) -> Train:
     OmegaConf.set_struct(config, True)
     for key, value in flat.items():
         try:
-            OmegaConf.update(config, key, _plain(value), force_add=key.startswith("prior.rules."))
+            OmegaConf.update(config, key, _plain(value), force_add=key.startswith(_OPEN))
         except OmegaConfBaseException as error:
             if key in dict(flatten(_container(config))):
                 raise InputError(f"{key}: {str(error).splitlines()[0]}") from error
@@ -253,6 +292,8 @@ def _compose(name: str, choices: dict[str, Any]) -> DictConfig:
     own = cast(DictConfig, OmegaConf.load(CONF / f"{name}.yaml"))
     parts: list[Any] = []
     overrides: dict[str, Any] = {}  # an option may choose for the groups before its own
+    if (preset := choices.pop("preset", None)) is not None:
+        parts += _option("preset", preset, overrides)
     for entry in reversed(own.pop("defaults")):
         if isinstance(entry, str):
             parts.append(own if entry == "_self_" else OmegaConf.load(CONF / f"{entry}.yaml"))

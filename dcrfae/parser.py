@@ -79,11 +79,12 @@ def pack(
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     structure, tensors = model.state(run)
     header = {"model": model.name, "structure": structure, "tagger": tagger.state()}
-    return header | {"projective": model.trees.projective, "settings": settings}, tensors
+    trees = {"projective": model.trees.projective, "minimum_risk": model.trees.minimum_risk}
+    return header | trees | {"settings": settings}, tensors
 
 
 def unpack(
-    path: PathLike, device: str, trees: config.Trees
+    path: PathLike, device: str, trees: config.Trees, decode: str | None = None
 ) -> tuple[Tagger, Model, dict[str, Any]]:
     target = choose_device(str(device), trees.name)
     header, tensors = storage.read(path)
@@ -91,9 +92,12 @@ def unpack(
         tagger = Tagger.from_state(header["tagger"])
         kind = trainer_class(header["model"]).model_class
         projective = header["projective"] if trees.projective is None else trees.projective
-        inference = Inference(trees.name, projective)
+        minimum_risk = header["minimum_risk"] if decode is None else decode == "minimum_risk"
+        inference = Inference(trees.name, projective, minimum_risk)
         model = kind.from_state((header["structure"], tensors), tagger.tagset, inference)
         settings = header["settings"]
+    except InputError:
+        raise
     except (LookupError, TypeError, ValueError, RuntimeError) as error:
         raise storage.damaged(path) from error
     return tagger, model.to(target), settings

@@ -28,6 +28,11 @@ def train(settings: config.Train) -> float | None:
         print(table("accuracy (%)", scored))
         if "std" in metrics:
             print(table(f"± over {settings.seeds} seeds", metrics["std"]))
+    if "agreement" in metrics:
+        print(
+            f"Two seeds agree on {metrics['agreement']:.1f}% of the training arcs. The model is "
+            f"that of seed {metrics['chosen_seed']}, which agrees most with the others."
+        )
     print(f"Model, metrics and curves are in {folder}", flush=True)
     accuracy: float | None = metrics.get("dev", {}).get("le10")
     if accuracy is None and "optuna" in HydraConfig.get().sweeper._target_:

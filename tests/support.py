@@ -50,7 +50,13 @@ def refusal(name, *arguments, **options):
 def parse(model, source, output, **settings):
     """`dcrfae.parse`, in this process."""
     files = {"model": str(model), "input": str(source), "output": str(output)}
-    options = {"confidence": False, "max_words": 1000, "device": "cpu", "trees": {"name": "auto"}}
+    options = {
+        "confidence": False,
+        "decode": None,
+        "max_words": 1000,
+        "device": "cpu",
+        "trees": {"name": "auto"},
+    }
     parse_files(config.typed(config.Parse, files | _READING | options | settings))
     return output
 
@@ -69,7 +75,8 @@ def write_conllu(path, sentences):
 
 
 def text_of(*sentences):
-    return Text(offsets_of([len(s) for s in sentences]), np.concatenate(sentences))
+    classes = np.concatenate(sentences)
+    return Text(offsets_of([len(s) for s in sentences]), classes, 0 * classes, classes)
 
 
 def whole(text, runs=1, count=None):

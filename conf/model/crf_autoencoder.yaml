@@ -13,7 +13,9 @@ model:
   smoothing: 1.0e-8
   decoder_head: clean
   decoder_bins: null  # []: θ knows the direction; [1, 2]: and these bins of distance
+  valence: false
   scale_at_parse: false
+  average: 1  # of the last epochs
 
   start: counts
   start_passes: 5

@@ -88,7 +88,10 @@ class Model(nn.Module, ABC):
         """The heads, as `[runs, words]`."""
         heads = np.zeros((self.runs, len(text.classes)), dtype=np.int64)
         for batch in self.batches(text):
-            best = self.trees.argmax(batch, self.scores(batch))
+            if self.trees.minimum_risk:
+                best = self.trees.of_arcs.argmax(batch, self.posteriors(batch))
+            else:
+                best = self.trees.argmax(batch, self.scores(batch))
             heads[:, text.word_indices(batch.chosen[0])] = batch.to_words(best)
         return heads
 

@@ -58,6 +58,17 @@ class Batch:
         return send(self.lengths, self.tags.device)
 
     @cached_property
+    def pauses(self) -> Tensor:
+        return self._of_words(self.text.pauses)
+
+    @cached_property
+    def endings(self) -> Tensor:
+        return self._of_words(self.text.endings)
+
+    def _of_words(self, column: Ints) -> Tensor:
+        return self.from_words(column[self.text.word_indices(self.chosen.reshape(-1))])
+
+    @cached_property
     def arc_count(self) -> int:
         return int(self.lengths.square().sum())
 

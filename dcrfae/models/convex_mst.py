@@ -57,7 +57,7 @@ class FrankWolfe(Trainer):
             ]
         )
         self.bonus = self._on_arcs(
-            [model.prior(torch.zeros(b.grid, device=task.device), b.tags) for b in self.batches]
+            [model.prior(torch.zeros(b.grid, device=task.device), b) for b in self.batches]
         )
         starts, columns = np.arange(0, bags.size + 1, bags.shape[1]), len(model.encoder.keys)
         self.x = sparse.csr_array((np.ones(bags.size), bags.ravel(), starts), (len(bags), columns))

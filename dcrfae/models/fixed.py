@@ -29,7 +29,7 @@ class Fixed(Model):
     def scores(self, batch: Batch) -> Tensor:
         position = torch.arange(batch.tags.shape[1], device=self.device)
         scores = self.score(position[:, None], position).float().expand(batch.grid)
-        return self.prior.in_parsing(scores, batch.tags)
+        return self.prior.in_parsing(scores, batch)
 
     def state(self, run: int) -> State:
         return {"prior": asdict(self.settings)}, {}

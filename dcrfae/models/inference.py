@@ -1,6 +1,6 @@
 """The kind of tree that a model reasons over, and the back end that does it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from torch import Tensor
 
@@ -13,11 +13,16 @@ from dcrfae.trees import backends, valence
 class Inference:
     backend: str = "auto"
     projective: bool = True
+    minimum_risk: bool = False  # whether parsing maximises the expected number of right arcs
     valence: bool = False  # whether scores are laid out as in `trees/valence.py`
 
     def __post_init__(self) -> None:
         if self.valence and not self.projective:
             raise InputError("trees.projective=false: a model with valence has projective trees")
+
+    @property
+    def of_arcs(self) -> "Inference":
+        return replace(self, valence=False)
 
     def argmax(self, batch: Batch, scores: Tensor) -> Tensor:
         return self._engine(scores).argmax(scores.detach(), batch.lengths)
@@ -38,6 +43,10 @@ class Inference:
         if self.valence:
             return valence.with_sides(arcs, valence.children(arcs).clamp(max=1))
         return arcs
+
+    def tree(self, batch: Batch, scores: Tensor) -> Tensor:
+        """The best tree in the smallest form that `tree_score` can score."""
+        return self.best(batch, scores) if self.valence else self.argmax(batch, scores)
 
     def _engine(self, scores: Tensor) -> backends.Backend:
         if self.valence:

@@ -12,7 +12,8 @@ from dcrfae import config
 from dcrfae.models import randomness
 from dcrfae.models.base import Task
 from dcrfae.models.dmv.model import Dmv
-from dcrfae.models.dmv.trainer import Counts, DmvTrainer
+from dcrfae.models.dmv.trainer import DmvTrainer
+from dcrfae.models.grammar import Counts
 from dcrfae.tags.text import ROOT, UNKNOWN
 
 _HEADS = 256  # the most that one step looks at; more take turns
@@ -75,9 +76,9 @@ class NeuralTrainer(DmvTrainer):
         self.turns = [slice(first, first + _HEADS) for first in range(0, classes, _HEADS)]
 
     def m_step(self, counts: Counts, epoch: int) -> None:
-        for network, *own in zip(self.networks, *counts, strict=True):
+        for run, network in enumerate(self.networks):
             steps = self.options.steps if epoch else self.options.start_steps
-            self._fit(network, Counts(*own), steps)
+            self._fit(network, counts["theta"][run], counts["stopping"][run], steps)
         super().m_step(counts, epoch)
 
     def checkpoint(self, run: int) -> dict[str, Tensor]:
@@ -89,16 +90,16 @@ class NeuralTrainer(DmvTrainer):
         self.networks[run].load_state_dict({name: tensors[name] for name in self.networks[run]})
 
     @torch.enable_grad()
-    def _fit(self, network: Network, counts: Counts, steps: int) -> None:
+    def _fit(self, network: Network, arcs: Tensor, stops: Tensor, steps: int) -> None:
         """Fit one run's network to its counts, then replace them with those it would expect."""
-        counts.decisions[ROOT] = 0
+        stops[ROOT] = 0
         optimizer = torch.optim.Adam(network.parameters(), self.settings.lr, fused=True)
         parts = [self._stored(turn) for turn in self.turns]
         for step in range(steps * len(parts)):
             turn, (stored, cells) = self.turns[step % len(parts)], parts[step % len(parts)]
             children, decisions = network.log_probabilities(turn)
-            likelihood = children.view(-1)[cells] @ counts.arcs[stored].float()
-            likelihood += (decisions * counts.decisions[turn].float()).sum()
+            likelihood = children.view(-1)[cells] @ arcs[stored].float()
+            likelihood += (decisions * stops[turn].float()).sum()
             optimizer.zero_grad()
             (-likelihood).backward()
             optimizer.step()
@@ -106,14 +107,14 @@ class NeuralTrainer(DmvTrainer):
             for turn, (stored, cells) in zip(self.turns, parts, strict=True):
                 children, decisions = network.log_probabilities(turn)
                 contexts = cells // children.shape[-1]
-                totals = counts.arcs.new_zeros(2 * len(children))
-                totals.index_add_(0, contexts, counts.arcs[stored])
-                counts.arcs[stored] = children.view(-1)[cells].exp() * (totals[contexts] + 1)
-                counts.decisions[turn] = decisions.exp()
+                totals = arcs.new_zeros(2 * len(children))
+                totals.index_add_(0, contexts, arcs[stored])
+                arcs[stored] = children.view(-1)[cells].exp() * (totals[contexts] + 1)
+                stops[turn] = decisions.exp()
 
     def _stored(self, heads: slice) -> tuple[Tensor, Tensor]:
         """These heads' pairs, as indices of the counts and of the network's flattened output."""
-        pairs, classes = self.model.attaching.pairs[:-1], self.model.attaching.classes
+        pairs, classes = self.model.grammar.theta.pairs[:-1], self.model.grammar.theta.classes
         context, child = pairs // classes - 2 * heads.start, pairs % classes - (UNKNOWN + 1)
         stored = ((context >= 0) & (context < 2 * _HEADS) & (child >= 0)).nonzero()[:, 0]
         return stored, (context * (classes - (UNKNOWN + 1)) + child)[stored]

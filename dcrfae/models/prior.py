@@ -1,4 +1,6 @@
-"""Head rules: a bonus for the arcs that match one."""
+"""What is assumed of trees before any learning: a bonus for each arc."""
+
+from itertools import chain
 
 import torch
 from torch import Tensor, nn
@@ -6,43 +8,117 @@ from torch import Tensor, nn
 from dcrfae import config
 from dcrfae.corpus.sentences import UNIVERSAL_TAGS
 from dcrfae.errors import InputError, unknown
-from dcrfae.models.lookup import look_up, shapes_of
+from dcrfae.models.batch import Batch
+from dcrfae.models.lookup import look_up
 from dcrfae.tags.text import ROOT, TagSet
+
+CLOSED = "CLOSED"  # names the classes that a tag scheme marks as leaves
+_NAMES = UNIVERSAL_TAGS | {"ROOT", "CONJ", CLOSED}  # CONJ is a class of `tags=ud`
+_RIGHT, _LEFT, _NO_ARC = range(3)  # where the child is
+_FUNCTION_WORD = 5  # a leaf whose penalty is at least this
 
 
 class Prior(nn.Module):
-    symbols: Tensor  # [classes]: the symbol of the rules that each class falls under; 0 for none
-    bonus: Tensor  # [symbols, symbols]
+    symbols: Tensor  # [classes]: those that the settings treat alike share one
+    bonus: Tensor  # [symbols, _RIGHT or _LEFT or _NO_ARC, symbols]
+    sides: Tensor  # [classes]: the bonus for being a left child, and the cost of being a right one
+    roles: Tensor  # [classes, 2]: whether each is a verb, and a conjunction
 
     def __init__(self, settings: config.Prior, tagset: TagSet) -> None:
         super().__init__()
-        rules = [(head, child) for head, children in settings.rules.items() for child in children]
-        names = ["", *sorted({"ROOT"}.union(*rules))]
-        if settings.match == "universal":
-            for name in set(names) - UNIVERSAL_TAGS - {"", "ROOT"}:
-                raise unknown("tag in prior.rules", name, UNIVERSAL_TAGS)
-            matched = [tag if tag in names else "" for tag in tagset.universal]
-        else:
-            matched = [max(filter(tag.startswith, names), key=len) for tag in tagset.names]
-        matched[ROOT] = "ROOT"
-        if settings.match == "prefix" and not any(set(rule) <= set(matched) for rule in rules):
+        self.settings = settings
+        matched = _matched(settings, tagset)
+        kinds = {names: symbol for symbol, names in enumerate(dict.fromkeys(matched))}
+
+        def among(names: list[str]) -> Tensor:
+            return torch.tensor([not kind.isdisjoint(names) for kind in kinds]).float()
+
+        words, bonus = 1 - among(["ROOT"]), torch.zeros(len(kinds), 3, len(kinds))
+        for head, children in settings.rules.items():
+            rule = among([head]).outer(among(children))[:, None] > 0
+            bonus[:, :_NO_ARC].masked_fill_(rule, settings.weight)
+        if settings.match == "prefix" and not bonus.any() and settings.weight:
             raise InputError(
                 f"no rule of prior={settings.name} fits these tags; it needs tags=xpos"
             )
-        bonus = torch.zeros(len(names), len(names))
-        for head, child in rules:
-            bonus[names.index(head), names.index(child)] = settings.weight
-        self.register_buffer("symbols", torch.tensor([names.index(name) for name in matched]))
-        self.register_buffer("bonus", bonus)
-        self.is_empty, self.at_parse = not rules, settings.at_parse
+        for liked in settings.preferences:
+            arcs = (among(liked.heads) if liked.heads else words).outer(among(liked.children))
+            arcs *= tagset.head_final if liked.head_final else 1
+            bonus[:, _LEFT] += liked.left * arcs
+            bonus[:, _RIGHT] += liked.right * arcs
+        costs = torch.tensor([max(settings.leaves.get(n, 0.0) for n in {*k, ""}) for k in kinds])
+        bonus[:, :_NO_ARC] -= costs[:, None, None]
+        is_function_word = costs >= _FUNCTION_WORD
+        bonus[kinds[matched[ROOT]], _RIGHT] -= costs * is_function_word
 
-    def in_parsing(self, scores: Tensor, tags: Tensor) -> Tensor:
-        return self.forward(scores, tags) if self.at_parse else scores
+        symbols = torch.tensor([kinds[names] for names in matched])
+        roles = torch.tensor([[tag == "VERB", tag == "CCONJ"] for tag in tagset.universal])
+        sides = torch.tensor(tagset.sides or [0.0] * len(tagset)) * settings.sides
+        self.register_buffer("symbols", symbols)
+        self.register_buffer("bonus", bonus * words)
+        self.register_buffer("sides", sides * (is_function_word[symbols] & ~roles[:, 1]))
+        self.register_buffer("roles", roles)
+        self.reads_tags = bool(bonus.any())
+        self.reads_places = any(
+            (
+                settings.sides,
+                settings.length,
+                settings.log_length,
+                settings.punctuation,
+                settings.coordination,
+            )
+        )
 
-    def forward(self, scores: Tensor, tags: Tensor) -> Tensor:
-        """Add the bonus to `[batch, head, child]` scores."""
-        if self.is_empty:
+    def in_parsing(self, scores: Tensor, batch: Batch) -> Tensor:
+        settings = self.settings
+        return self.forward(scores, batch, settings.parse_scale) if settings.at_parse else scores
+
+    def forward(self, scores: Tensor, batch: Batch, scale: float = 1) -> Tensor:
+        """Add the bonus to `[batch, head, child]` scores, in the cells of arcs alone."""
+        if not (self.reads_tags or self.reads_places):
             return scores
-        symbols = self.symbols[tags]
-        runs, shapes = tags.new_zeros(len(tags)), shapes_of(tags.shape[1], None, tags.device)
-        return scores + look_up(self.bonus[None, :, None], runs, symbols, shapes, symbols)
+        position = torch.arange(batch.tags.shape[1], device=scores.device)
+        offset = position - position[:, None]
+        shapes = (offset < 0).long().masked_fill_((offset == 0) | (position == 0), _NO_ARC)
+        symbols, runs = self.symbols[batch.tags], torch.zeros_like(batch.runs)
+        bonus = look_up(self.bonus[None], runs, symbols, shapes, symbols)
+        if self.reads_places:
+            bonus[:, 1:, 1:] += self._between_words(batch, offset[1:, 1:])
+        return scores.add(bonus, alpha=scale)
+
+    def _between_words(self, batch: Batch, offset: Tensor) -> Tensor:
+        """`offset` is the child's position less the head's."""
+        settings, tags, distance = self.settings, batch.tags[:, 1:], offset.abs()
+        is_verb, is_conjunction = self.roles[tags].unbind(-1)
+        bonus = -offset.sign() * self.sides[tags][:, None]
+        bonus -= settings.length * distance + settings.log_length * distance.clamp(min=1).log()
+        if settings.punctuation:  # a clause is set off from its head, and so a verb goes free
+            crosses = _differ(batch.pauses[:, 1:]) & ~is_verb[:, None]
+            bonus -= settings.punctuation * crosses
+        if settings.coordination:  # conjuncts are alike, and the first is the head
+            crosses = _differ(is_conjunction.cumsum(1)) & ~is_conjunction[:, None]
+            bonus += settings.coordination * crosses * torch.where(_differ(tags), -0.5, offset > 0)
+        return bonus * (tags != ROOT)[:, None]
+
+
+def _differ(values: Tensor) -> Tensor:
+    return values[:, :, None] != values[:, None]
+
+
+def _matched(settings: config.Prior, tagset: TagSet) -> list[frozenset[str]]:
+    """For each class, the names in the settings that stand for it."""
+    liked = (liked.heads + liked.children for liked in settings.preferences)
+    names = {"ROOT", *settings.rules, *settings.leaves, *chain(*settings.rules.values(), *liked)}
+    if settings.match == "universal":
+        for name in names - _NAMES:
+            raise unknown("tag in prior", name, _NAMES)
+        pairs = zip(tagset.universal, tagset.names, strict=True)
+        own = [{tag, name} if name == "CONJ" else {tag} for tag, name in pairs]
+    else:
+        own = [{max(filter(tag.startswith, {"", *names}), key=len)} for tag in tagset.names]
+    own[ROOT] = {"ROOT"}
+    leaves = tagset.leaves or [False] * len(own)
+    return [
+        frozenset(names & (tags | {CLOSED} if leaf else tags))
+        for tags, leaf in zip(own, leaves, strict=True)
+    ]

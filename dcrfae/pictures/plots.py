@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -49,16 +48,16 @@ def line(axes: Axes, label: str, points: Mapping[Any, ArrayLike]) -> None:
 def heat_map(axes: Axes, cells: Mapping[tuple[float, float], float]) -> None:
     xs, ys = (sorted(set(values)) for values in zip(*cells, strict=True))
     grid = np.array([[cells.get((x, y), np.nan) for x in xs] for y in ys])
-    image = axes.imshow(grid, cmap="Blues", origin="lower", aspect="auto")
+    axes.imshow(grid, cmap="Blues", origin="lower", aspect="auto")
     axes.set_xticks(range(len(xs)), [f"{x:.3g}" for x in xs])
     axes.set_yticks(range(len(ys)), [f"{y:.3g}" for y in ys])
     for (x, y), value in cells.items():
-        ink = "white" if image.norm(value) > 0.6 else "black"
+        ink = "white" if value > 0.4 * np.nanmin(grid) + 0.6 * np.nanmax(grid) else "black"
         axes.text(xs.index(x), ys.index(y), f"{value:.1f}", color=ink, ha="center", va="center")
 
 
 def save(figure: Figure, path: Path) -> None:
-    """In the format of the suffix, with one legend for all panels. The bytes are reproducible."""
+    """As PNG, with one legend for all panels."""
     entries = {
         label: handle
         for axes in figure.axes
@@ -66,9 +65,8 @@ def save(figure: Figure, path: Path) -> None:
     }
     if entries:
         figure.legend(entries.values(), entries, loc="outside right upper", frameon=False)
-    style = {"svg.hashsalt": "dcrfae", "svg.fonttype": "none"}
-    with replacing(path) as stream, matplotlib.rc_context(style):
-        figure.savefig(stream, format=path.suffix[1:], metadata={"Date": None})
+    with replacing(path) as stream:
+        figure.savefig(stream, format="png")
 
 
 def _literal(text: str) -> str:

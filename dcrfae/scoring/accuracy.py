@@ -1,6 +1,7 @@
 """Directed accuracy over words, for short sentences and for all."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dcrfae.corpus.sentences import Corpus, Flags, Ints, Ragged, offsets_of
 from dcrfae.errors import InputError
@@ -31,6 +32,12 @@ class Gold:
 
 def percent(correct: Flags) -> float | None:
     return 100 * int(correct.sum()) / len(correct) if len(correct) else None
+
+
+def agreement(heads: Ints) -> NDArray[np.float64]:
+    """For each of `[runs, words]`, the percentage of its arcs that another run has, on average."""
+    shared = np.array([(heads == run).mean(1).sum() - 1 for run in heads])
+    return np.asarray(100 * shared / (len(heads) - 1))
 
 
 def check_aligned(gold: Corpus, system: Corpus) -> None:

@@ -2,7 +2,8 @@
 
 import logging
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from itertools import compress
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from dcrfae import config
 from dcrfae.corpus.sentences import BLANK, Corpus, Flags, offsets_of
 from dcrfae.errors import InputError
+from dcrfae.tags import endings, order
 from dcrfae.tags.schemes import scheme
 from dcrfae.tags.text import UNKNOWN, TagSet, Text
 from dcrfae.tags.universal import PUNCT, UniversalMap
@@ -46,6 +48,7 @@ class Tagger:
         for (name, tag), _ in Counter(zip(names, universal, strict=True)).most_common():
             usual.setdefault(name, tag)
         usual.pop(BLANK, None)
+        usual |= {k: v for k, v in learned.get("universal", {}).items() if k in usual}
         classes = sorted(name for name, tag in usual.items() if tag != PUNCT)
         tags = ["ROOT", BLANK, *(usual[name] for name in classes)]
         tagset = TagSet(["<root>", "<unknown>", *classes], tags, list(map(SWAP_GROUPS.get, tags)))
@@ -54,7 +57,18 @@ class Tagger:
             tag: index[name] for name, tag in reversed(usual.items()) if tag not in (PUNCT, BLANK)
         }
         punctuation = sorted(name for name, tag in usual.items() if tag == PUNCT)
-        return cls(settings.name, learned, universal_map, tagset, stand_ins, punctuation)
+        tagger = cls(settings.name, learned, universal_map, tagset, stand_ins, punctuation)
+        return replace(tagger, tagset=tagger._observed(corpus, settings))
+
+    def _observed(self, corpus: Corpus, settings: config.Tags) -> TagSet:
+        text, marks, _ = self.tag(corpus)
+        forms = list(compress(corpus.forms, ~marks))
+        return replace(
+            self.tagset,
+            sides=order.sides(text, len(self.tagset)),
+            head_final=order.head_final(text, self.tagset),
+            endings=endings.common(text.classes, forms) if settings.endings else [],
+        )
 
     def tag(self, corpus: Corpus) -> Tagged:
         universal = self.universal.tags(corpus)
@@ -72,7 +86,11 @@ class Tagger:
                 unseen += count
         classes = np.array([table[pair] for pair in pairs], dtype=np.int64)
         kept = classes >= 0
-        return Tagged(Text(offsets_of(corpus.count(kept)), classes[kept]), ~kept, unseen)
+        classes = last = classes[kept]
+        if self.tagset.endings:
+            last = endings.number(classes, list(compress(corpus.forms, kept)), self.tagset)
+        text = Text(offsets_of(corpus.count(kept)), classes, offsets_of(~kept)[:-1][kept], last)
+        return Tagged(text, ~kept, unseen)
 
     def state(self) -> dict[str, Any]:
         return asdict(self)

@@ -1,6 +1,6 @@
 """What a model is given: classes of words, with neither punctuation nor heads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from dcrfae.corpus.sentences import Ints, Ragged, offsets_of
 
@@ -9,11 +9,16 @@ ROOT, UNKNOWN = 0, 1  # the classes that every tag set starts with
 
 @dataclass(frozen=True)
 class TagSet:
-    """The classes: each one's name, universal tag and swap group (None: never swapped)."""
+    """The classes, and what the training text shows of them. The first lists go by class."""
 
     names: list[str]
     universal: list[str]
-    groups: list[str | None]
+    groups: list[str | None]  # word-level corruption swaps within a group, and never a None
+    leaves: list[bool] = field(default_factory=list)  # function words, where no tag says so
+    sides: list[float] = field(default_factory=list)  # see `order.sides`
+    head_final: float = 0.0  # see `order.head_final`
+    # Each class is the id of its words' rare endings. The ids of these (class, letter) follow.
+    endings: list[tuple[int, str]] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -24,6 +29,10 @@ class Text(Ragged):
     """Sentences as classes. One that was all punctuation is empty."""
 
     classes: Ints
+    pauses: Ints  # how many punctuation marks of the corpus come before each word
+    endings: Ints
 
     def select(self, sentences: Ints) -> "Text":
-        return Text(offsets_of(self.lengths[sentences]), self.classes[self.word_indices(sentences)])
+        words = self.word_indices(sentences)
+        columns = self.classes[words], self.pauses[words], self.endings[words]
+        return Text(offsets_of(self.lengths[sentences]), *columns)

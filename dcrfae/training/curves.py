@@ -20,6 +20,8 @@ _UNLISTED = (
     "resume",
     "data.url",
     "prior.rules.",
+    "prior.preferences",
+    "prior.leaves.",
     "prior.match",
     "variant.corrupt",
     "tags.split",

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from dcrfae import config
-from dcrfae.corpus.sentences import Corpus, Ints
+from dcrfae.corpus.sentences import Corpus
 from dcrfae.errors import InputError
 from dcrfae.models import trainer_class
 from dcrfae.models.base import Task, Trainer
@@ -22,6 +22,7 @@ from dcrfae.trees.backends import choose_device
 
 log = logging.getLogger(__name__)
 
+_SHARED = ("tags", "seed", "device", "stages", "preset")
 _COMMAND_ONLY = {"lang", "out", "overwrite", "resume", "seeds", "format", "encoding"} | {
     f"data.{key}" for key in ("train", "dev", "test", "treebank", "url")
 }
@@ -40,7 +41,7 @@ def fit(corpus: Corpus, **settings: Any) -> Parser:
                 f"{key} is a key of the command only: fit makes one parser, and no files"
             )
     fitting = prepare(corpus, config.compose(**settings))
-    for _ in train(fitting.trainer, fitting.settings.epochs):
+    for _ in train(fitting.trainer, fitting.earlier):
         pass
     return fitting.parser()
 
@@ -50,18 +51,16 @@ class Fitting:
     settings: config.Train
     tagger: Tagger
     trainer: Trainer
-    gold: Ints | None
+    earlier: list[Trainer]  # each stage starts from the arc posteriors of the one before
+    digest: str  # of all that they read
 
     @cached_property
     def record(self) -> dict[str, Any]:
         """All that decides the model; a run resumes only where this is the same."""
-        values, text = asdict(self.settings), self.trainer.text
-        digest = hashlib.sha256(repr(self.tagger.tagset).encode())
-        for array in (text.offsets, text.classes, self.gold):
-            digest.update(b"" if array is None else array.tobytes())
+        values = asdict(self.settings)
         record = {field.name: values[field.name] for field in fields(config.Learning)}
         del record["tags"]["map"]  # a path; what it says is in the digest
-        data = {"max_length": self.settings.data.max_length, "digest": digest.hexdigest()}
+        data = {"max_length": self.settings.data.max_length, "digest": self.digest}
         return record | {"data": data, "trees": {"projective": self.settings.trees.projective}}
 
     def alone(self, run: int) -> "Fitting":
@@ -74,27 +73,46 @@ class Fitting:
 
 
 def prepare(corpus: Corpus, settings: config.Train) -> Fitting:
-    """Tag the corpus and keep its short sentences. Only a supervised model gets their heads."""
+    """Tag the corpus and make a trainer a stage. Only a supervised model gets heads."""
     device = choose_device(settings.device, settings.trees.name)
     if not len(corpus):
         raise InputError("the training set is empty: it has no sentences")
+    stages = [*(_stage(settings, keys) for keys in settings.stages), settings]
     tagger = Tagger.fit(corpus, settings.tags)
-    kind = trainer_class(settings.model["name"])
-    tagged, most = tagger.tag(corpus), settings.data.max_length
-    kept = np.flatnonzero((tagged.text.lengths >= 1) & (tagged.text.lengths <= most))
-    text, gold = tagged.text.select(kept), None
-    if kind.reads_heads:
-        gold = Gold(corpus, ~tagged.punctuation).heads[tagged.text.word_indices(kept)]
-    if not len(text):
-        raise InputError(
-            f"the training set is empty: {corpus.sources[0]} has no sentences of 1 to "
-            f"data.max_length={most} words, not counting punctuation"
-        )
-    log.info(
-        f"Read {len(corpus):,} training sentences and kept {len(text):,} of at most {most} words: "
-        f"{len(text.classes):,} words with {len(np.unique(text.classes))} tags, on {device}"
-    )
-    seeds = range(settings.seed, settings.seed + settings.seeds)
-    trees = Inference(settings.trees.name, settings.trees.projective is not False)
-    trainer = kind(Task(settings, tagger.tagset, text, seeds, device, trees, gold))
-    return Fitting(settings, tagger, trainer, gold)
+    tagged, seeds = tagger.tag(corpus), range(settings.seed, settings.seed + settings.seeds)
+    trainers, digest = [], hashlib.sha256(repr(tagger.tagset).encode())
+    for stage in stages:
+        kind, most = trainer_class(stage.model["name"]), stage.data.max_length
+        kept = np.flatnonzero((tagged.text.lengths >= 1) & (tagged.text.lengths <= most))
+        text, gold = tagged.text.select(kept), None
+        if not len(text):
+            raise InputError(
+                f"the training set is empty: {corpus.sources[0]} has no sentences of 1 to "
+                f"data.max_length={most} words, not counting punctuation"
+            )
+        if kind.reads_heads:
+            gold = Gold(corpus, ~tagged.punctuation).heads[tagged.text.word_indices(kept)]
+        for array in (*vars(text).values(), gold):
+            digest.update(b"" if array is None else array.tobytes())
+        if stage is settings:
+            log.info(
+                f"Read {len(corpus):,} training sentences and kept {len(text):,} of at most {most} "
+                f"words: {len(text.classes):,} words with {len(np.unique(text.classes))} tags, on "
+                f"{device}"
+            )
+        projective = stage.trees.projective is not False
+        trees = Inference(settings.trees.name, projective, stage.decode == "minimum_risk")
+        trainers.append(kind(Task(stage, tagger.tagset, text, seeds, device, trees, gold)))
+    return Fitting(settings, tagger, trainers[-1], trainers[:-1], digest.hexdigest())
+
+
+def _stage(settings: config.Train, keys: dict[str, Any]) -> config.Train:
+    """A stage has its model's defaults, but the run's prior and length unless it sets its own."""
+    given = dict(config.flatten(keys))
+    for key in given:
+        if key in _COMMAND_ONLY or key.partition(".")[0] in _SHARED:
+            raise InputError(f"stages: {key} is a key of the whole run, not of a stage")
+    if not {"prior", "prior.name"} & given.keys():
+        prior = dict(config.flatten(asdict(settings.prior), "prior."))
+        given = prior | {"prior.name": "none"} | given
+    return config.compose(**{"data.max_length": settings.data.max_length} | given)

@@ -101,12 +101,12 @@ class RunFolder:
         header = {"settings": fitting.record, "history": history}
         storage.write(self.path / "checkpoint", header, tensors)
 
-    def finish(self, metrics: dict[str, Any], each_run: list[dict[str, Any]]) -> None:
-        """With several seeds, the model beside their folders is that of the first."""
+    def finish(self, metrics: dict[str, Any], each_run: list[dict[str, Any]], chosen: int) -> None:
+        """With several seeds, the model beside their folders is the chosen one."""
         if len(each_run) > 1:
             for run, folder in enumerate(self.runs):
                 folder._save_results(run, each_run[run])
-        self._save_results(0, metrics)
+        self._save_results(chosen, metrics)
         (self.path / "checkpoint").unlink()
 
     def _save_results(self, run: int, metrics: dict[str, Any]) -> None:

@@ -1,10 +1,11 @@
 """The epoch loop."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
 from time import perf_counter
 
+import torch
 from tqdm.auto import tqdm
 
 from dcrfae.models.base import Figures, Posteriors, Trainer
@@ -15,19 +16,18 @@ log = logging.getLogger(__name__)
 
 def train(
     trainer: Trainer,
-    epochs: int,
-    start: Posteriors = harmonic_counts,
+    earlier: Sequence[Trainer] = (),
     first: int = 0,
     assess: Callable[[], Figures] = dict,
     quiet: bool = False,
 ) -> Iterator[tuple[int, Figures]]:
-    """Train one stage, yielding each epoch's number and figures; the start is epoch 0.
+    """Train, yielding each epoch's number and figures.
 
-    To go on from an earlier stage, give its model's `posteriors` as `start`. `first` skips the
-    epochs that a restored trainer has behind it. `assess` gives further figures, which take no part
-    in training or in its time.
+    Epoch 0 is the start, and takes in the `earlier` stages. `first` skips the epochs that a
+    restored trainer has behind it. `assess` gives further figures, which take no part in training
+    or in its time.
     """
-    model = trainer.model
+    model, epochs = trainer.model, trainer.settings.epochs
     heads = model.parse(trainer.text) if first else None
     with tqdm(
         total=epochs,
@@ -41,16 +41,27 @@ def train(
             if epoch:
                 figures = {f"train/{k}": v for k, v in trainer.train_epoch(epoch).items()}
             else:
-                trainer.start(start)
+                trainer.start(_posteriors(earlier))
             figures["time/seconds"] = [perf_counter() - began] * model.runs
-            earlier, heads = heads, model.parse(trainer.text)
-            if earlier is not None:
-                figures["train/arcs_changed"] = (heads != earlier).mean(1).tolist()
+            before, heads = heads, model.parse(trainer.text)
+            if before is not None:
+                figures["train/arcs_changed"] = (heads != before).mean(1).tolist()
             figures |= assess()
             _show(bar, epoch, epochs, figures)
             yield epoch, figures
     if heads is not None:
         trainer.review(heads)
+
+
+def _posteriors(stages: Sequence[Trainer]) -> Posteriors:
+    posteriors: Posteriors = harmonic_counts
+    for number, stage in enumerate(stages, 1):
+        log.info(f"stage {number}: {stage.settings.epochs} epochs of {stage.model.name}")
+        stage.start(posteriors)
+        for epoch in range(stage.settings.epochs):
+            stage.train_epoch(epoch + 1)
+        posteriors = torch.no_grad()(stage.model.posteriors)
+    return posteriors
 
 
 def _show(bar: tqdm, epoch: int, epochs: int, figures: Figures) -> None:

@@ -14,6 +14,7 @@ from dcrfae.corpus import splits
 from dcrfae.models.base import Figures
 from dcrfae.parser import predict
 from dcrfae.pictures.diagram import diagrams
+from dcrfae.scoring.accuracy import agreement
 from dcrfae.training.curves import Curves
 from dcrfae.training.fitting import prepare
 from dcrfae.training.folder import RunFolder, check_free
@@ -44,8 +45,13 @@ def run(settings: config.Train, path: Path) -> dict[str, Any]:
             log.info(f"Resuming after epoch {len(history) - 1}")
         folder.begin(history)
         each_run = _train(folder, history, held_out)
-        metrics = each_run[0] if settings.seeds == 1 else _over_seeds(settings.seed, each_run)
-        folder.finish(metrics, each_run)
+        metrics, chosen = each_run[0], 0
+        if settings.seeds > 1:
+            agreed = agreement(fitting.trainer.model.parse(fitting.trainer.text))
+            chosen = int(agreed.argmax())
+            metrics = _over_seeds(settings.seed, each_run)
+            metrics |= {"agreement": float(agreed.mean()), "chosen_seed": settings.seed + chosen}
+        folder.finish(metrics, each_run, chosen)
     return metrics
 
 
@@ -69,7 +75,7 @@ def _train(
         for epoch, figures in enumerate(history):
             draw(epoch, figures)
         assess = (lambda: dev.curves(model)) if dev else dict
-        for epoch, figures in train(fitting.trainer, epochs, first=len(history), assess=assess):
+        for epoch, figures in train(fitting.trainer, fitting.earlier, len(history), assess):
             history.append(figures)
             folder.save_checkpoint(history)
             draw(epoch, figures)

@@ -14,7 +14,15 @@ from dcrfae.errors import InputError
 
 log = logging.getLogger(__name__)
 
-_CHOICES = ("lang", "model", "variant", "prior", "tags", "em")  # each brings defaults of its own
+_CHOICES = (
+    "lang",
+    "preset",
+    "model",
+    "variant",
+    "prior",
+    "tags",
+    "em",
+)  # each brings defaults of its own
 _IGNORED = ("seed", "out", "overwrite", "resume", "variant.corrupt")
 
 Values = dict[str, Any]

@@ -76,7 +76,7 @@ def perform(job: Job, device: str) -> list[Row]:
         held_out["dev"] = held_out["dev"].short()
     model = fitting.trainer.model
     assess = (lambda: held_out["dev"].curves(model)) if job.scope == "curves" else dict
-    epochs = train(fitting.trainer, settings.epochs, assess=assess, quiet=True)
+    epochs = train(fitting.trainer, fitting.earlier, assess=assess, quiet=True)
     history = [figures for _, figures in epochs]
 
     rows: list[Row] = [{"seed": str(seed)} for seed in job.seeds]

@@ -83,19 +83,20 @@ class Crf(Model):
         return self.encode_masked(batch, batch.tags, None)[0]
 
     def encode_masked(
-        self, batch: Batch, tags: Tensor, mask: Tensor | None
+        self, batch: Batch, tags: Tensor, mask: Tensor | None, weight: Tensor | None = None
     ) -> tuple[Tensor, Tensor]:
         """φ of the batch's own tags or a corruption of them: without `mask`, and with it."""
+        weight = self.encoder.weight if weight is None else weight
         if not tags.is_cpu:
             bags = self.encoder.bags(self.features(batch, tags), batch.runs[batch.arcs.row])
-            whole = batch.to_grid(self.encoder(bags))
-            return whole, whole if mask is None else batch.to_grid(self.encoder(bags, mask))
+            whole = batch.to_grid(self.encoder(bags, None, weight))
+            return whole, whole if mask is None else batch.to_grid(self.encoder(bags, mask, weight))
         if self._known and self._known[0] is batch.text and tags is batch.tags:
             entries, starts = self._known[1]
             columns = hashing.Columns(entries, starts[batch.sentences.numpy()])
         else:
             columns = hashing.columns(self.features, self.encoder, batch, tags)
-        return scoring.scores(self.encoder.weight, batch, columns, mask)
+        return scoring.scores(weight, batch, columns, mask)
 
     def reserve_corrupted(self, batch: Batch, tags: Tensor) -> None:
         if tags.is_cpu:
@@ -105,7 +106,7 @@ class Crf(Model):
         self.encoder.reserve(keys, named=False)
 
     def scores(self, batch: Batch) -> Tensor:
-        return self.prior.in_parsing(self.encode(batch), batch.tags)
+        return self.prior.in_parsing(self.encode(batch), batch)
 
     def summary(self, run: int, tagset: TagSet) -> Summary:
         keys, weights = (tensor.tolist() for tensor in self.encoder.nonzero(run))

@@ -10,6 +10,7 @@ The paper's algorithm (eqs. 16-20) rewards μ|d(y)|, and its eq. 15 penalises it
 the first and −μ for the second.
 """
 
+import math
 from collections.abc import Callable
 
 import torch
@@ -21,7 +22,7 @@ from dcrfae.models.batch import tree_score
 def e_step(
     joint: Tensor, difference: Tensor | None, reward: float, decode: Callable[[Tensor], Tensor]
 ) -> Tensor:
-    """The heads of the tree y that maximises φ′(x̃, y) + reward·|d(y)|.
+    """The tree y that maximises φ′(x̃, y) + reward·|d(y)|.
 
     A reward is the larger of two linear scores, so two decodes are exact. A penalty is the
     smaller: a decode is then exact if its d has the sign that it assumed, and the plain decode
@@ -34,6 +35,15 @@ def e_step(
     values = [tree_score(joint, y) + reward * tree_score(difference, y).abs() for y in candidates]
     best = torch.stack(values).argmax(0)
     return candidates[best, torch.arange(len(best), device=best.device)]
+
+
+def marginalized(weight: Tensor, p: float) -> Tensor:
+    """log E exp(m·w) = log(p + (1 − p)·exp w), for a mask m that is 0 with probability p.
+
+    Each arc has masks of its own, so with these weights Z is the mean of Z(x̃). By Jensen's
+    inequality its logarithm bounds the mean of log Z(x̃) from above.
+    """
+    return torch.logaddexp(weight + math.log1p(-p), weight.new_full((), math.log(p)))
 
 
 def m_step_loss(

@@ -61,10 +61,13 @@ class Encoder(nn.Module):
         columns = self.columns.index_select(0, self.slots(keys).view(-1)).view(keys.shape)
         return columns.add_((runs * len(self.keys)).int()[:, None])
 
-    def forward(self, bags: Tensor, mask: Tensor | None = None) -> Tensor:
+    def forward(
+        self, bags: Tensor, mask: Tensor | None = None, weight: Tensor | None = None
+    ) -> Tensor:
         """φ of each arc. `mask` drops entries of the bags, and does not rescale the rest."""
         factors = None if mask is None else mask.float()
-        scores: Tensor = _SumBags.apply(self.weight.view(-1), bags, factors)
+        weight = self.weight if weight is None else weight
+        scores: Tensor = _SumBags.apply(weight.view(-1), bags, factors)
         return scores
 
     def nonzero(self, run: int) -> tuple[Tensor, Tensor]:
@@ -75,6 +78,7 @@ class Encoder(nn.Module):
 
     def assign(self, run: int, keys: Tensor, weights: Tensor) -> None:
         self.reserve(keys)
+        self.weight.data[run] = 0
         self.weight.data[run, self.columns[self._slots_of_either(keys)]] = weights
 
     def _slots_of_either(self, keys: Tensor) -> Tensor:

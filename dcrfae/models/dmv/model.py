@@ -8,8 +8,7 @@ from torch import Tensor
 from dcrfae import config
 from dcrfae.models.base import Model, State, Summary
 from dcrfae.models.batch import Batch, tree_score
-from dcrfae.models.decoder import Decoder
-from dcrfae.models.dmv.stopping import Stopping
+from dcrfae.models.grammar import Grammar
 from dcrfae.models.inference import Inference
 from dcrfae.models.prior import Prior
 from dcrfae.tags.text import TagSet
@@ -29,29 +28,24 @@ class Dmv(Model):
     def __init__(self, structure: Structure, tagset: TagSet, runs: int, trees: Inference) -> None:
         super().__init__(runs, replace(trees, valence=True))
         self.structure = structure
-        self.attaching = Decoder(len(tagset), runs, structure.smoothing, bins=[])
-        self.stopping = Stopping(len(tagset), runs, structure.smoothing)
+        self.grammar = Grammar(tagset, runs, structure.smoothing, bins=[], stops=True)
         self.prior = Prior(structure.prior, tagset)
 
     def scores(self, batch: Batch) -> Tensor:
-        scores = self.attaching(batch.tags, batch.tags, batch.runs)
-        scores = self.prior.in_parsing(scores, batch.tags)
-        return self.stopping.forward(scores, batch.tags, batch.runs)[0]
+        return self.prior.in_parsing(self.grammar(batch)[0], batch)
 
     def viterbi_loss(self, batch: Batch) -> Tensor:
-        scores = self.attaching(batch.tags, batch.tags, batch.runs)
-        scores, constant = self.stopping.forward(scores, batch.tags, batch.runs)
+        scores, constant = self.grammar.forward(batch)
         return -tree_score(scores, self.trees.best(batch, scores)) - constant
 
     def summary(self, run: int, tagset: TagSet) -> Summary:
-        return self.attaching.summary(run, tagset)
+        return self.grammar.theta.summary(run, tagset)
 
     def state(self, run: int) -> State:
-        return asdict(self.structure), self.attaching.state(run) | self.stopping.state(run)
+        return asdict(self.structure), self.grammar.state(run)
 
     def assign(self, run: int, tensors: dict[str, Tensor]) -> None:
-        self.attaching.assign(run, tensors)
-        self.stopping.assign(run, tensors)
+        self.grammar.assign(run, tensors)
 
     @classmethod
     def from_state(cls, state: State, tagset: TagSet, trees: Inference) -> Self:

@@ -1,17 +1,16 @@
 """Soft and Viterbi EM for the DMV."""
 
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 import torch
-from torch import Tensor
 
 from dcrfae import config
 from dcrfae.models.base import Figures, Posteriors, Task, Trainer
-from dcrfae.models.batch import Batch, sweep, tree_score
+from dcrfae.models.batch import sweep, tree_score
 from dcrfae.models.corruption import Noise
 from dcrfae.models.dmv.model import Dmv, Structure
-from dcrfae.trees import valence
+from dcrfae.models.grammar import Counts
 
 
 @dataclass
@@ -20,13 +19,6 @@ class Options:
 
     def __post_init__(self) -> None:
         config.at_least(0, "model.", self, "smoothing")
-
-
-class Counts(NamedTuple):
-    """Laid out as the model's own."""
-
-    arcs: Tensor
-    decisions: Tensor
 
 
 class DmvTrainer(Trainer):
@@ -42,48 +34,35 @@ class DmvTrainer(Trainer):
         structure = Structure(smoothing, settings.prior)
         model = self.model_class(structure, task.tagset, len(task.seeds), task.trees)
         self.model = model.to(task.device)
-        self.model.attaching.reserve(sweep(task.text, 1, task.device))
+        self.model.grammar.theta.reserve(sweep(task.text, 1, task.device))
         self.noise = Noise(settings.variant.corruptions, task.tagset, task.text).to(task.device)
 
     @torch.no_grad()
     def start(self, posteriors: Posteriors) -> None:
-        counts = self._no_counts()
+        counts = self.model.grammar.no_counts()
         for batch in self.model.batches(self.text):
-            tree = valence.from_arcs(posteriors(batch))
-            self._count(counts, batch, batch.tags, batch.tags, tree)
+            self.model.grammar.count_arcs(counts, batch, posteriors(batch))
         self.m_step(counts, 0)
 
     def train_epoch(self, epoch: int) -> Figures:
         """The objective is the negative log-likelihood before the M-step, with the prior in it."""
-        model, counts = self.model, self._no_counts()
+        model, counts = self.model, self.model.grammar.no_counts()
         streams = self.noise.streams(self.seeds, epoch)
         total = torch.zeros(model.runs, dtype=torch.float64, device=model.device)
         for batch in model.batches(self.text):
             heads, _ = self.noise(batch, 0, streams)
             children = heads if self.settings.variant.corrupt_output else batch.tags
-            scores = model.prior(model.attaching(heads, children, batch.runs), batch.tags)
-            scores, constant = model.stopping(scores, heads, batch.runs)
+            scores, constant = model.grammar(batch, heads, children)
+            scores = model.prior(scores, batch)
             if self.settings.em == "soft":
                 likelihood, tree = model.trees.sums(batch, scores)
             else:
                 tree = model.trees.best(batch, scores)
                 likelihood = tree_score(scores, tree)
-            self._count(counts, batch, heads, children, tree)
+            model.grammar.count(counts, batch, heads, children, tree)
             total -= batch.sum_by_run(likelihood + constant)
         self.m_step(counts, epoch)
         return {"objective": (total / len(self.text)).tolist()}
 
     def m_step(self, counts: Counts, epoch: int) -> None:
-        self.model.attaching.update(counts.arcs)
-        self.model.stopping.update(counts.decisions)
-
-    def _no_counts(self) -> Counts:
-        parts = self.model.attaching, self.model.stopping
-        return Counts(*(torch.zeros_like(part.counts) for part in parts))
-
-    def _count(
-        self, counts: Counts, batch: Batch, heads: Tensor, children: Tensor, tree: Tensor
-    ) -> None:
-        arcs = valence.with_sides(tree, None)
-        self.model.attaching.count(counts.arcs, heads, children, batch.runs, arcs)
-        self.model.stopping.count(counts.decisions, heads, batch.runs, tree)
+        self.model.grammar.update(counts)

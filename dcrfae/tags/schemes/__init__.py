@@ -11,7 +11,10 @@ class Scheme(Protocol):
     """What a scheme's module defines. `universal` is each word's universal tag, or BLANK."""
 
     def fit(self, corpus: Corpus, universal: list[str], settings: config.Tags) -> dict[str, Any]:
-        """What the scheme learns from the training file, fit for JSON."""
+        """What the scheme learns from the training file, fit for JSON.
+
+        Its entry `universal`, if it has one, gives some classes their universal tag.
+        """
 
     def names(self, corpus: Corpus, universal: list[str], learned: dict[str, Any]) -> list[str]:
         """The name of each word's class."""

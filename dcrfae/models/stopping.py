@@ -48,11 +48,3 @@ class Stopping(nn.Module):
         stop_0, go_0, stop_1, go_1 = logs.flatten(-2).unbind(-1)
         self.counts = counts
         self.terms = torch.stack([stop_0, go_1, go_0 + stop_1 - go_1 - stop_0], -1).float()
-
-    def state(self, run: int) -> dict[str, Tensor]:
-        return {"decision_counts": self.counts[run].cpu().clone()}
-
-    def assign(self, run: int, tensors: dict[str, Tensor]) -> None:
-        counts = self.counts.clone()
-        counts[run] = tensors["decision_counts"]
-        self.update(counts)

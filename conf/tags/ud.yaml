@@ -1,0 +1,2 @@
+name: ud
+endings: true

@@ -1,0 +1,33 @@
+"""Several parsers decoded as one tree: the one that has the most arcs right, in their mean view."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from dcrfae.corpus.sentences import Ints
+from dcrfae.models.base import Model
+from dcrfae.models.batch import Batch, sweep
+from dcrfae.tags.text import Text
+
+
+@torch.no_grad()
+def vote(members: Sequence[tuple[Model, Text]]) -> tuple[Ints, NDArray[np.float64]]:
+    """Each word's head, and its mean posterior over all runs of all models.
+
+    The texts are the same words, each as its model's tagger has them. Arcs may cross if those of
+    any model may.
+    """
+    model, text = min(members, key=lambda member: member[0].trees.projective)
+    heads, confidence = np.zeros(len(text.classes), np.int64), np.zeros(len(text.classes))
+    for batch in sweep(text, 1, model.device):
+        each = (
+            member.posteriors(Batch.of(own, batch.chosen.repeat(member.runs, 0), model.device))
+            for member, own in members
+        )
+        mean = torch.cat([posteriors.view(-1, *batch.grid) for posteriors in each]).mean(0)
+        best, words = model.trees.of_arcs.argmax(batch, mean), text.word_indices(batch.chosen[0])
+        heads[words] = batch.to_words(best)[0]
+        confidence[words] = batch.to_words(mean.gather(1, best[:, None])[:, 0])[0]
+    return heads, confidence
