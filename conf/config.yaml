@@ -2,6 +2,7 @@
 defaults:
   - command
   - reading
+  - tagging
   - _self_
   - variant: fl
   - em: hard
@@ -38,10 +39,6 @@ prior:
   punctuation: 0
   coordination: 0
 
-tags:
-  map: null
-  endings: false
-
 trees:
   projective: true
 
@@ -68,4 +65,5 @@ hydra:
       override_dirname:
         exclude_keys:
           [out, overwrite, resume, data.train, data.dev, data.test, data.url, tags.map,
+           tags.file, tags.text, tags.words,
            model.templates, stages]

@@ -21,8 +21,18 @@ from dcrfae.errors import InputError, unknown
 
 T = TypeVar("T")
 
-_FILE_LISTS = {"data.train", "data.dev", "data.test", "input", "gold", "system", "baseline"}
-_NAMES = _FILE_LISTS | {"+lang", "out", "output", "model", "json", "tags.map", "data.url"}
+_FILE_LISTS = {
+    "data.train",
+    "data.dev",
+    "data.test",
+    "tags.text",
+    "input",
+    "gold",
+    "system",
+    "baseline",
+}
+_NAMES = _FILE_LISTS | {"+lang", "out", "output", "model", "json", "data.url"}
+_NAMES |= {"tags.map", "tags.file", "tags.words", "tags.encoder"}
 _FROM_JOB = "from_job"  # marks an error as not Hydra's own, even once a worker has sent it back
 _EXTRAS = {"joblib": "launcher/joblib", "submitit": "launcher/submitit", "optuna": "sweeper/optuna"}
 

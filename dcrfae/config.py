@@ -87,7 +87,27 @@ class TagMap:
 class Tags(TagMap):
     name: str
     endings: bool
+    format: str | None  # those of the run, for the files below
+    encoding: str
+    # Only some schemes have these keys. Their defaults are in conf/tags.
     split: dict[str, list[str]] = field(default_factory=dict)
+    gold: str = "upos"
+    classes: int = 0
+    spelling: float = 0
+    base: str = ""
+    encoder: str = ""
+    file: str | None = None
+    text: Any = None
+    words: str | None = None
+
+    def __post_init__(self) -> None:
+        one_of("tags.gold", self.gold, "upos", "xpos")
+        at_least(0, "tags.", self, "spelling", "classes")
+        if self.name in ("lexical_partial", "brown", "clark", "embedding") or self.base not in (
+            "",
+            "file",
+        ):
+            at_least(1, "tags.", self, "classes")
 
 
 @dataclass
@@ -215,6 +235,18 @@ class Show(Reading):
 
 
 @dataclass
+class Tag(Reading):
+    input: Any
+    model: str | None
+    output: str | None
+    top: int
+    tags: Tags
+
+    def __post_init__(self) -> None:
+        at_least(0, "", self, "top")
+
+
+@dataclass
 class Report:
     input: str
     output: str | None
@@ -274,7 +306,7 @@ def keys(command: str) -> list[str]:
 
 
 def unknown_key(key: str, command: str = "config") -> InputError:
-    if key in keys(command):
+    if key in keys(command) or key.removeprefix("tags.") in Tags.__annotations__:
         return InputError(f"{key} is no key of the chosen {key.partition('.')[0]}")
     return unknown("key", key, keys(command))
 
@@ -332,4 +364,6 @@ def _container(config: DictConfig) -> dict[str, Any]:
 
 def _plain(value: Any) -> Any:
     """NumPy and PyTorch scalars, as a loop over a grid gives them, become Python's."""
+    if isinstance(value, Path):
+        return str(value)
     return value.tolist() if hasattr(value, "tolist") else value

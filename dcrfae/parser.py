@@ -35,11 +35,13 @@ class Parser:
     ) -> list[int]:
         """The head of each word: 1-based, and 0 for the root.
 
-        `tags` are those that the parser was trained on. With `tags=fine` they are universal tags,
-        and `feats` gives each word's FEATS, such as `"Case=Erg|Number=Sing"`.
+        `tags` are those that the parser was trained on; one with classes of its own needs none.
+        With `tags=fine` they are universal tags, and `feats`
+        gives each word's FEATS, such as `"Case=Erg|Number=Sing"`.
         """
-        if tags is None:
+        if tags is None and self._tagger.reads_tags:
             raise InputError(f"this parser reads {self._tagger.scheme} tags; pass tags=")
+        tags = [BLANK] * len(words) if tags is None else tags
         feats = [BLANK] * len(words) if feats is None else feats
         for name, column in (("words", words), ("tags", tags), ("feats", feats)):
             if isinstance(column, str):

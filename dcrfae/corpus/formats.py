@@ -1,14 +1,20 @@
 """The file formats: each reader turns a file's lines into sentences."""
 
+import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 
+from dcrfae.corpus import raw
 from dcrfae.corpus.sentences import BLANK, FORM, ID, UPOS, XPOS, Sentence
 from dcrfae.errors import InputError
+
+log = logging.getLogger(__name__)
 
 Lines = Iterable[tuple[int, str]]  # numbered, without their line ends
 Reader = Callable[[Lines, str], Iterator[Sentence]]
 
+_SAMPLE = 100  # lines
 _RANGE = re.compile(r"\d+-\d+")
 _EMPTY_NODE = re.compile(r"\d+\.\d+")
 _HEAD = re.compile(r"-?\d+|_")
@@ -133,6 +139,23 @@ def _check_heads(heads: list[str], source: str, number: int) -> None:
 
 def read_text(lines: Lines, source: str) -> Iterator[Sentence]:
     """A tokenised sentence a line."""
+    lines = iter(lines)
+    opening = list(islice(lines, _SAMPLE))
+    if raw.looks_untokenised(line for _, line in opening):
+        log.warning(
+            f"Warning: {source} looks untokenised, with punctuation inside its words; "
+            "format=raw splits it into sentences and words"
+        )
+    return _split_at_blanks(chain(opening, lines), source)
+
+
+def read_raw(lines: Lines, source: str) -> Iterator[Sentence]:
+    """Running text. A blank line ends a paragraph; other line breaks are blanks."""
+    for block in _blocks(lines):
+        yield from raw.sentences(block, source)
+
+
+def _split_at_blanks(lines: Lines, source: str) -> Iterator[Sentence]:
     for number, line in lines:
         if line.strip():
             sentence = Sentence(source)
@@ -143,7 +166,7 @@ def read_text(lines: Lines, source: str) -> Iterator[Sentence]:
 
 def read_tagged_text(lines: Lines, source: str) -> Iterator[Sentence]:
     """A sentence a line, as word/TAG; the last slash ends the word."""
-    for tokens in read_text(lines, source):
+    for tokens in _split_at_blanks(lines, source):
         sentence = Sentence(source)
         for number, row in zip(tokens.lines, tokens.rows, strict=True):
             form, _, tag = row[FORM].rpartition("/")
@@ -160,4 +183,5 @@ READERS: dict[str, Reader] = {
     "pos": read_tagged_text,
     "txt": read_text,
     "crfae": read_crfae,
+    "raw": read_raw,
 }

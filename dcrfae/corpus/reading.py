@@ -36,16 +36,25 @@ def stream(
     """
     if format is not None and format not in READERS:
         raise unknown("format", format, READERS)
+    codec, names = _codec(encoding), expand(files)
+    readers = [READERS[format or _required_format(name)] for name in names]
+    for name, reader in zip(names, readers, strict=True):
+        source = "standard input" if name == STANDARD_INPUT else name
+        yield from reader(_lines(name, source, codec, key), source)
+
+
+def lines_of(name: str, encoding: str) -> Iterator[tuple[int, str]]:
+    """The numbered lines of a file that holds no sentences."""
+    return _lines(str(Path(name).expanduser()), name, _codec(encoding), "encoding")
+
+
+def _codec(encoding: str) -> str:
     try:
         codec = codecs.lookup(encoding).name
         "".encode(codec)  # refuses codecs that are not for text, such as hex
     except LookupError:
         raise InputError(f"unknown encoding '{encoding}'") from None
-    names = expand(files)
-    readers = [READERS[format or _required_format(name)] for name in names]
-    for name, reader in zip(names, readers, strict=True):
-        source = "standard input" if name == STANDARD_INPUT else name
-        yield from reader(_lines(name, source, codec, key), source)
+    return codec
 
 
 def expand(files: Files) -> list[str]:

@@ -16,10 +16,18 @@ def to_conllu(
         for row, (head, is_punctuation) in zip(sentence.rows, words, strict=False):
             relation = "root" if head == 0 else "punct" if is_punctuation else "dep"
             lines.append("\t".join((*row[:HEAD], str(head), relation, BLANK, row[MISC])))
-        for position, line in reversed(sentence.extras):
-            lines.insert(position, line)
-        blocks.append("\n".join(lines) + "\n\n")
+        blocks.append(_block(sentence, lines))
     return "".join(blocks)
+
+
+def as_read(sentences: Iterable[Sentence]) -> str:
+    return "".join(_block(s, ["\t".join(row) for row in s.rows]) for s in sentences)
+
+
+def _block(sentence: Sentence, lines: list[str]) -> str:
+    for position, line in reversed(sentence.extras):
+        lines.insert(position, line)
+    return "\n".join(lines) + "\n\n"
 
 
 def set_misc(row: list[str], name: str, value: str) -> None:

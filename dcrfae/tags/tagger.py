@@ -10,11 +10,12 @@ import numpy as np
 
 from dcrfae import config
 from dcrfae.corpus.sentences import BLANK, Corpus, Flags, offsets_of
+from dcrfae.corpus.words import folded
 from dcrfae.errors import InputError
 from dcrfae.tags import endings, order
 from dcrfae.tags.schemes import scheme
 from dcrfae.tags.text import UNKNOWN, TagSet, Text
-from dcrfae.tags.universal import PUNCT, UniversalMap
+from dcrfae.tags.universal import PUNCT, UniversalMap, by_spelling
 
 log = logging.getLogger(__name__)
 
@@ -39,14 +40,17 @@ class Tagger:
     @classmethod
     def fit(cls, corpus: Corpus, settings: config.Tags) -> Self:
         universal_map = UniversalMap.load(settings.map)
-        universal = universal_map.tags(corpus)
-        _check_tags(corpus, universal)
+        is_induced = scheme(settings.name).READS_TAGS == "never"
+        universal = by_spelling(corpus) if is_induced else universal_map.tags(corpus)
+        if not is_induced:
+            _check_tags(corpus, universal)
         learned = scheme(settings.name).fit(corpus, universal, settings)
         names = scheme(settings.name).names(corpus, universal, learned)
 
         usual: dict[str, str] = {}  # each class's commonest universal tag, common classes first
         for (name, tag), _ in Counter(zip(names, universal, strict=True)).most_common():
-            usual.setdefault(name, tag)
+            if not (is_induced and tag == PUNCT):
+                usual.setdefault(name, tag)
         usual.pop(BLANK, None)
         usual |= {k: v for k, v in learned.get("universal", {}).items() if k in usual}
         classes = sorted(name for name, tag in usual.items() if tag != PUNCT)
@@ -63,15 +67,27 @@ class Tagger:
     def _observed(self, corpus: Corpus, settings: config.Tags) -> TagSet:
         text, marks, _ = self.tag(corpus)
         forms = list(compress(corpus.forms, ~marks))
+        tagset = self.tagset
+        if scheme(self.scheme).READS_TAGS == "never":
+            from dcrfae.tags.induction import roles  # SciPy is slow to import
+
+            listed = (
+                roles.read_word_list(settings.words, settings.encoding) if settings.words else {}
+            )
+            tagset = roles.derive(tagset, text, folded(forms), listed)
         return replace(
-            self.tagset,
-            sides=order.sides(text, len(self.tagset)),
-            head_final=order.head_final(text, self.tagset),
+            tagset,
+            sides=order.sides(text, len(tagset)),
+            head_final=order.head_final(text, tagset),
             endings=endings.common(text.classes, forms) if settings.endings else [],
         )
 
+    @property
+    def reads_tags(self) -> bool:
+        return scheme(self.scheme).READS_TAGS == "always"
+
     def tag(self, corpus: Corpus) -> Tagged:
-        universal = self.universal.tags(corpus)
+        universal = self.universal.tags(corpus) if self.reads_tags else by_spelling(corpus)
         names = scheme(self.scheme).names(corpus, universal, self.learned)
         pairs = list(zip(names, universal, strict=True))
         index = {name: i for i, name in enumerate(self.tagset.names) if i > UNKNOWN}
@@ -103,7 +119,9 @@ class Tagger:
 
 def _check_tags(corpus: Corpus, universal: list[str]) -> None:
     if set(corpus.upos) == set(corpus.xpos) == {BLANK}:
-        raise InputError(f"{corpus.sources[0]} has no tags, and training needs tagged words")
+        raise InputError(
+            f"{corpus.sources[0]} has no tags; +preset=raw learns word classes from plain text"
+        )
     if BLANK in universal:
         first = universal.index(BLANK)
         tag = corpus.xpos[first] if corpus.upos[first] == BLANK else corpus.upos[first]

@@ -32,7 +32,7 @@ class UniversalMap:
         pairs = list(zip(corpus.upos, corpus.xpos, strict=True))
         table = {pair: self._look_up(pair[0].upper(), pair[1].upper()) for pair in set(pairs)}
         return [
-            table[pair] or (PUNCT if _only_marks(form) else BLANK)
+            table[pair] or (PUNCT if only_marks(form) else BLANK)
             for pair, form in zip(pairs, corpus.forms, strict=True)
         ]
 
@@ -47,8 +47,15 @@ class UniversalMap:
         return self.built_in.get(upos) or self.built_in.get(xpos)
 
 
-def _only_marks(form: str) -> bool:
-    return not form.isalnum() and all(unicodedata.category(c)[0] == "P" for c in form)
+def by_spelling(corpus: Corpus) -> list[str]:
+    """All that is known of universal tags without reading any: which words are PUNCT."""
+    marks = set(filter(only_marks, set(corpus.forms)))
+    return [PUNCT if form in marks else BLANK for form in corpus.forms]
+
+
+def only_marks(form: str) -> bool:
+    """Unicode calls the grave accent a symbol, but as a word it is a quotation mark."""
+    return not form.isalnum() and all(unicodedata.category(c)[0] == "P" or c == "`" for c in form)
 
 
 @cache

@@ -59,7 +59,8 @@ class Fitting:
         """All that decides the model; a run resumes only where this is the same."""
         values = asdict(self.settings)
         record = {field.name: values[field.name] for field in fields(config.Learning)}
-        del record["tags"]["map"]  # a path; what it says is in the digest
+        for key in ("map", "file", "text", "words", "format", "encoding"):
+            del record["tags"][key]  # they find files, whose effect is in the digest
         data = {"max_length": self.settings.data.max_length, "digest": self.digest}
         return record | {"data": data, "trees": {"projective": self.settings.trees.projective}}
 

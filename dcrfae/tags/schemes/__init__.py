@@ -1,6 +1,6 @@
 """The values of `tags=`, one module each."""
 
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from dcrfae import config
 from dcrfae.corpus.sentences import Corpus
@@ -9,6 +9,8 @@ from dcrfae.plugins import plugin
 
 class Scheme(Protocol):
     """What a scheme's module defines. `universal` is each word's universal tag, or BLANK."""
+
+    READS_TAGS: Literal["always", "in training", "never"]
 
     def fit(self, corpus: Corpus, universal: list[str], settings: config.Tags) -> dict[str, Any]:
         """What the scheme learns from the training file, fit for JSON.

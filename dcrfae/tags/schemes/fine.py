@@ -15,6 +15,8 @@ _VARIES = 0.05  # a feature counts if this share of the tag's words lacks its co
 _SUBTYPES = 12  # the most that a tag gets; the words of rarer ones keep the plain tag
 _RARE = 0.005  # as do those of a subtype below this share of the tag's words
 
+READS_TAGS = "always"
+
 
 def fit(corpus: Corpus, universal: list[str], settings: config.Tags) -> dict[str, Any]:
     bundles = Counter(zip(universal, corpus.feats, strict=True))

@@ -18,6 +18,8 @@ from dcrfae.tags.schemes import upos
 _LEAST, _DOUBT = 3, 5  # adjectives after a copula; sightings added without one
 _RATE = 2  # how many times as often as after other verbs an adjective follows
 
+READS_TAGS = "always"
+
 
 def fit(corpus: Corpus, universal: list[str], settings: config.Tags) -> dict[str, Any]:
     return {"copulas": _copulas(corpus, np.array(universal)), "universal": {"COP": "AUX"}}

@@ -5,6 +5,8 @@ from typing import Any
 from dcrfae import config
 from dcrfae.corpus.sentences import BLANK, Corpus
 
+READS_TAGS = "always"
+
 
 def fit(corpus: Corpus, universal: list[str], settings: config.Tags) -> dict[str, Any]:
     return {}

@@ -6,6 +6,8 @@ from dcrfae import config
 from dcrfae.corpus.sentences import BLANK, Corpus
 from dcrfae.errors import InputError
 
+READS_TAGS = "always"
+
 
 def fit(corpus: Corpus, universal: list[str], settings: config.Tags) -> dict[str, Any]:
     if set(corpus.xpos) == {BLANK}:

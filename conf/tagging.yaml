@@ -1,0 +1,6 @@
+# What all tag schemes share.
+tags:
+  map: null
+  endings: false
+  format: ${format}
+  encoding: ${encoding}

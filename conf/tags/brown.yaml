@@ -1,0 +1,4 @@
+name: brown
+classes: 50
+text: null
+words: null

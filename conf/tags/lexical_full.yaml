@@ -1,0 +1,2 @@
+name: lexical_full
+words: null

@@ -1,0 +1,1 @@
+name: lexical_none

@@ -1,0 +1,4 @@
+name: lexical_partial
+classes: 100
+text: null
+words: null

@@ -1,0 +1,2 @@
+name: most_frequent
+gold: upos

@@ -1,0 +1,2 @@
+name: union_all
+gold: upos
