@@ -43,7 +43,7 @@ def test_takes_numpy_scalars():
     ("settings", "cause"),
     [
         ({"variant": "FL"}, "unknown variant 'FL'; did you mean 'fl'"),
-        ({"variant": "zzz"}, "choose from crfae, da, fl, none, wl, wl_fl"),
+        ({"variant": "zzz"}, "choose from crfae, da, fl, marginal, none, wl, wl_fl"),
         ({"epoch": 3}, "unknown key 'epoch'; did you mean 'epochs'"),
         ({"prior": {"wieght": 3}}, "did you mean 'prior.weight'"),
         ({"regularizer": "papre"}, "did you mean 'paper'"),

@@ -36,6 +36,7 @@ class Tagger:
     tagset: TagSet
     stand_ins: dict[str, int]  # by universal tag, the commonest class: it serves for unseen ones
     punctuation: list[str]  # tags that mark punctuation even with no universal tag beside them
+    named: dict[str, Any]  # the universal tags that a word list has led to, as a lexicon
 
     @classmethod
     def fit(cls, corpus: Corpus, settings: config.Tags) -> Self:
@@ -45,7 +46,10 @@ class Tagger:
         if not is_induced:
             _check_tags(corpus, universal)
         learned = scheme(settings.name).fit(corpus, universal, settings)
+        named = _name_words(corpus, settings, learned) if is_induced and settings.words else {}
         names = scheme(settings.name).names(corpus, universal, learned)
+        if named:
+            names, universal = _split(corpus, names, universal, named)
 
         usual: dict[str, str] = {}  # each class's commonest universal tag, common classes first
         for (name, tag), _ in Counter(zip(names, universal, strict=True)).most_common():
@@ -61,20 +65,17 @@ class Tagger:
             tag: index[name] for name, tag in reversed(usual.items()) if tag not in (PUNCT, BLANK)
         }
         punctuation = sorted(name for name, tag in usual.items() if tag == PUNCT)
-        tagger = cls(settings.name, learned, universal_map, tagset, stand_ins, punctuation)
+        tagger = cls(settings.name, learned, universal_map, tagset, stand_ins, punctuation, named)
         return replace(tagger, tagset=tagger._observed(corpus, settings))
 
     def _observed(self, corpus: Corpus, settings: config.Tags) -> TagSet:
         text, marks, _ = self.tag(corpus)
         forms = list(compress(corpus.forms, ~marks))
         tagset = self.tagset
-        if scheme(self.scheme).READS_TAGS == "never":
+        if scheme(self.scheme).READS_TAGS == "never" and not self.named:
             from dcrfae.tags.induction import roles  # SciPy is slow to import
 
-            listed = (
-                roles.read_word_list(settings.words, settings.encoding) if settings.words else {}
-            )
-            tagset = roles.derive(tagset, text, folded(forms), listed)
+            tagset = roles.derive(tagset, text, folded(forms))
         return replace(
             tagset,
             sides=order.sides(text, len(tagset)),
@@ -89,6 +90,8 @@ class Tagger:
     def tag(self, corpus: Corpus) -> Tagged:
         universal = self.universal.tags(corpus) if self.reads_tags else by_spelling(corpus)
         names = scheme(self.scheme).names(corpus, universal, self.learned)
+        if self.named:
+            names, universal = _split(corpus, names, universal, self.named)
         pairs = list(zip(names, universal, strict=True))
         index = {name: i for i, name in enumerate(self.tagset.names) if i > UNKNOWN}
         marks, table, unseen = set(self.punctuation), {}, 0
@@ -99,7 +102,7 @@ class Tagger:
                 table[name, tag] = index[name]
             else:
                 table[name, tag] = self.stand_ins.get(tag, UNKNOWN)
-                unseen += count
+                unseen += 0 if self.named else count
         classes = np.array([table[pair] for pair in pairs], dtype=np.int64)
         kept = classes >= 0
         classes = last = classes[kept]
@@ -115,6 +118,30 @@ class Tagger:
     def from_state(cls, state: dict[str, Any]) -> Self:
         parts = {"universal": UniversalMap, "tagset": TagSet}
         return cls(**state | {name: kind(**state[name]) for name, kind in parts.items()})
+
+
+def _name_words(corpus: Corpus, settings: config.Tags, learned: dict[str, Any]) -> dict[str, Any]:
+    from dcrfae.tags.induction import lexicon, naming
+    from dcrfae.tags.induction.stream import Stream
+
+    listed = naming.read_word_list(str(settings.words), settings.encoding)
+    texts, classes = lexicon.texts(corpus, settings), list[str]()
+    for text in texts:
+        universal = by_spelling(text)
+        names = scheme(settings.name).names(text, universal, learned)
+        classes += (name for name, tag in zip(names, universal, strict=True) if tag != PUNCT)
+    return naming.name_words(Stream.of(*texts), classes, listed)
+
+
+def _split(
+    corpus: Corpus, names: list[str], universal: list[str], named: dict[str, Any]
+) -> tuple[list[str], list[str]]:
+    """Classes such as NOUN/C07, and their universal tags."""
+    from dcrfae.tags.induction import lexicon
+
+    guessed = lexicon.names(corpus, universal, named)
+    tags = [PUNCT if tag == PUNCT else own for tag, own in zip(universal, guessed, strict=True)]
+    return [f"{tag}/{name}" for tag, name in zip(tags, names, strict=True)], tags
 
 
 def _check_tags(corpus: Corpus, universal: list[str]) -> None:

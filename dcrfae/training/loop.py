@@ -18,14 +18,14 @@ def train(
     trainer: Trainer,
     earlier: Sequence[Trainer] = (),
     first: int = 0,
-    assess: Callable[[], Figures] = dict,
+    assess: Callable[[], Figures] | None = None,
     quiet: bool = False,
 ) -> Iterator[tuple[int, Figures]]:
     """Train, yielding each epoch's number and figures.
 
     Epoch 0 is the start, and takes in the `earlier` stages. `first` skips the epochs that a
     restored trainer has behind it. `assess` gives further figures, which take no part in training
-    or in its time.
+    or in its time; without it, the share of changed arcs is not measured either.
     """
     model, epochs = trainer.model, trainer.settings.epochs
     heads = model.parse(trainer.text) if first else None
@@ -43,14 +43,14 @@ def train(
             else:
                 trainer.start(_posteriors(earlier))
             figures["time/seconds"] = [perf_counter() - began] * model.runs
-            before, heads = heads, model.parse(trainer.text)
-            if before is not None:
-                figures["train/arcs_changed"] = (heads != before).mean(1).tolist()
-            figures |= assess()
+            if assess:
+                before, heads = heads, model.parse(trainer.text)
+                if before is not None:
+                    figures["train/arcs_changed"] = (heads != before).mean(1).tolist()
+                figures |= assess()
             _show(bar, epoch, epochs, figures)
             yield epoch, figures
-    if heads is not None:
-        trainer.review(heads)
+    trainer.review(model.parse(trainer.text) if heads is None else heads)
 
 
 def _posteriors(stages: Sequence[Trainer]) -> Posteriors:

@@ -75,7 +75,7 @@ def perform(job: Job, device: str) -> list[Row]:
     if job.scope in ("short", "curves"):
         held_out["dev"] = held_out["dev"].short()
     model = fitting.trainer.model
-    assess = (lambda: held_out["dev"].curves(model)) if job.scope == "curves" else dict
+    assess = (lambda: held_out["dev"].curves(model)) if job.scope == "curves" else None
     epochs = train(fitting.trainer, fitting.earlier, assess=assess, quiet=True)
     history = [figures for _, figures in epochs]
 

@@ -55,7 +55,7 @@ def test_harmonic_counts():
 
 @pytest.mark.parametrize("start", ["counts", "uniform_root"])
 def test_start_gives_distributions(small, start):
-    decoder = started(small, model={"start": start}).model.decoder
+    decoder = started(small, model={"start": start}).model.decoder.theta
     tags = torch.arange(decoder.classes)[None]
     theta = decoder(tags, tags, torch.tensor([0]))[0, :, 2:].exp()
     torch.testing.assert_close(theta.sum(1), torch.ones(decoder.classes))

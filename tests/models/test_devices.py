@@ -8,6 +8,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
 import dcrfae
+from dcrfae import config
 from dcrfae.corpus import synthetic
 from dcrfae.models.batch import Batch
 from dcrfae.models.crf_autoencoder.optimizer import ProximalAdagrad
@@ -18,7 +19,9 @@ SETTINGS = [
     {"variant": "fl", "prior": {"name": "ud", "at_parse": True}},
     {"variant": "wl_fl", "regularizer": "penalty", "tags": "fine"},
     {"variant": "da", "em": "soft", "model": {"start": "uniform_root"}},
+    {"variant": "marginal", "prior": "strong", "tags": "ud"},
 ]
+OTHERS = [{"preset": "best"}, *({"model": model} for model in config.options("model"))]
 
 
 class OneDevice(TorchDispatchMode):
@@ -57,7 +60,12 @@ def test_a_step_stays_on_its_device_and_never_reads_from_it(small, settings):
         trainer.start(harmonic_counts)
         totals = trainer.encoder_step(batch, streams, ProximalAdagrad(model.encoder.weight, 0.1, 1))
         trainer.decoder_pass(streams)
-        results = totals, model.scores(batch), model.viterbi_loss(batch), model.decoder.log_counts
+        results = (
+            totals,
+            model.scores(batch),
+            model.viterbi_loss(batch),
+            model.decoder.theta.log_counts,
+        )
     assert all(result.is_meta for result in results)
 
 
@@ -77,7 +85,7 @@ def test_cuda_has_the_features_noise_and_scores_of_the_cpu(small, settings):
 
 
 @pytest.mark.cuda
-@pytest.mark.parametrize("settings", SETTINGS, ids=str)
+@pytest.mark.parametrize("settings", SETTINGS + OTHERS, ids=str)
 def test_a_model_trained_on_cuda_parses_alike_on_the_cpu(small, settings, tmp_path):
     parser = dcrfae.fit(small, device="cuda", epochs=2, **settings)
     parser.save(tmp_path / "model")

@@ -25,8 +25,8 @@ def events(tags, heads):
 def probability(model, context, outcome):
     kind, tag, side, *later = context
     if kind == "child":
-        return model.attaching.log_theta[0, tag, int(side == "left"), outcome].exp().item()
-    counts = model.stopping.counts[0, tag, int(side == "right"), int(later[0])] + 1e-30
+        return model.grammar.theta.log_theta[0, tag, int(side == "left"), outcome].exp().item()
+    counts = model.grammar.stopping.counts[0, tag, int(side == "right"), int(later[0])] + 1e-30
     return (counts[int(outcome == "go")] / counts.sum()).item()
 
 
@@ -82,8 +82,8 @@ def test_the_network_learns_the_tables_that_counting_gives(small):
     counted = started(small, model={"name": "dmv", "smoothing": 0}).model
     neural = started(small, model={"name": "neural_dmv", "start_steps": 400}, lr=0.02).model
     for ours, theirs in (
-        (neural.attaching.log_theta.exp(), counted.attaching.log_theta.exp()),
-        (neural.stopping.terms[..., 0].exp(), counted.stopping.terms[..., 0].exp()),
+        (neural.grammar.theta.log_theta.exp(), counted.grammar.theta.log_theta.exp()),
+        (neural.grammar.stopping.terms[..., 0].exp(), counted.grammar.stopping.terms[..., 0].exp()),
     ):
         assert (ours - theirs)[0, 2:].abs().mean() < 0.02
 
@@ -93,7 +93,7 @@ def test_corruption_changes_the_counts(small, variant):
     def counts(p):
         trainer = started(small, model="dmv", tags="fine", variant=variant, p=p)
         trainer.train_epoch(1)
-        table = trainer.model.attaching
+        table = trainer.model.grammar.theta
         return table.counts[0, :-1].view(-1, table.classes)
 
     clean, noisy = counts(0), counts(0.4)

@@ -67,7 +67,7 @@ def test_trainer_takes_the_e_step_of_enumeration(small, settings):
     trainer, batch, streams = visited(small, settings)
     with torch.no_grad():
         visit = trainer.visit(batch, streams)
-        joint = trainer.model.prior(visit.noisy + visit.log_theta, batch.tags)
+        joint = trainer.model.prior(visit.noisy + visit.log_theta, batch)
         d = trainer.model.encode(batch) - visit.noisy
     mu, tree = trainer.settings.mu, as_arcs(batch, visit.tree)
     for b, n in enumerate(batch.lengths.tolist()):

@@ -16,7 +16,7 @@ CLASSES = 6
 
 @pytest.fixture
 def features():
-    return Features(DEFAULTS.templates, DEFAULTS.distance_bins, CLASSES)
+    return Features(DEFAULTS["templates"], DEFAULTS["distance_bins"], CLASSES)
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ def test_keys_name_the_features_one_to_one(features, text):
     assert len(set(zip(keys, expected, strict=True))) == len(set(keys)) == len(set(expected))
 
 
-@pytest.mark.parametrize("templates", [DEFAULTS.templates, [[], ["after_right", "before_left"]]])
+@pytest.mark.parametrize("templates", [DEFAULTS["templates"], [[], ["after_right", "before_left"]]])
 @pytest.mark.parametrize("masked", [False, True])
 def test_the_fused_kernel_equals_the_embedding_bag(templates, masked, text):
     features, encoder = Features(templates, [1, 3], CLASSES), Encoder(12, runs=3)

@@ -5,7 +5,7 @@ import dcrfae
 from dcrfae import config
 from dcrfae.models.prior import Prior
 from dcrfae.tags.text import TagSet
-from tests.support import started, whole
+from tests.support import started, text_of, whole
 
 NAMES = ["<root>", "<unknown>", "VBD", "NNS", "IN", "PRP$", "MD"]
 TAGSET = TagSet(NAMES, ["ROOT", "_", "VERB", "NOUN", "ADP", "DET", "AUX"], [None] * 7)
@@ -22,9 +22,10 @@ TAGSET = TagSet(NAMES, ["ROOT", "_", "VERB", "NOUN", "ADP", "DET", "AUX"], [None
 )
 def test_rules(name, arcs):
     prior = Prior(config.compose(prior={"name": name, "weight": 2}).prior, TAGSET)
-    bonus = prior(torch.zeros(1, 7, 7), torch.arange(7)[None])[0]
-    assert {f"{NAMES[h]}-{NAMES[c]}" for h, c in bonus.nonzero().tolist()} == set(arcs.split())
-    assert bonus.sum() == 2 * len(arcs.split())
+    batch = whole(text_of([*range(1, 7)] * 2))
+    bonus, names = prior(torch.zeros(batch.grid), batch)[0], [NAMES[t] for t in batch.tags[0]]
+    assert {f"{names[h]}-{names[c]}" for h, c in bonus.nonzero().tolist()} == set(arcs.split())
+    assert set(bonus.unique().tolist()) <= {0, 2}
 
 
 def test_penn_rules_need_penn_tags(small):

@@ -1,0 +1,12 @@
+# @package _global_
+# For plain text: it reads no tag.
+defaults:
+  - override /prior: induced
+  - override /tags: clark
+  - override /model: staged
+
+preset: raw
+mu: 0
+decode: minimum_risk
+data:
+  max_length: 15
