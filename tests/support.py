@@ -14,6 +14,7 @@ from dcrfae.models.batch import Batch
 from dcrfae.models.harmonic import harmonic_counts
 from dcrfae.parsing import parse_files
 from dcrfae.scoring.evaluation import evaluate_files
+from dcrfae.tags.tagger import Tagger
 from dcrfae.tags.text import Text
 from dcrfae.training.fitting import prepare
 
@@ -89,6 +90,12 @@ def started(corpus, **settings):
     trainer = prepare(corpus, config.compose(**{"device": "cpu"} | settings)).trainer
     trainer.start(harmonic_counts)
     return trainer
+
+
+def tag_names(corpus, **keys):
+    """The class of each word but punctuation, under these keys of `tags`."""
+    tagger = Tagger.fit(corpus, config.compose(tags=keys).tags)
+    return [tagger.tagset.names[own] for own in tagger.tag(corpus).text.classes]
 
 
 def same_state(first, second):

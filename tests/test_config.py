@@ -63,12 +63,17 @@ def test_refusals(settings, cause):
 
 def test_every_key_is_documented():
     manual = (Path(__file__).parents[1] / "docs/configuration.md").read_text(encoding="utf-8")
-    for command in ("config", "parse", "evaluate", "show", "report"):
+    for command in ("config", "parse", "evaluate", "show", "report", "tag"):
         for key in config.keys(command):
             assert f"`{key}`" in manual or key.startswith("variant."), key
     for model in config.options("model"):
         for key in set(config.compose(model=model).model) - {"name"}:
             assert f"`model.{key}`" in manual, key
+    for key in set(config.Tags.__annotations__) - {"name"}:
+        assert f"`tags.{key}`" in manual, key
+    for group in (*GROUPS, "preset"):
+        for option in config.options(group):
+            assert f"`{option}`" in manual, option
 
 
 def hydra_settings(*overrides):
@@ -82,6 +87,17 @@ def test_a_choice_beats_the_default_of_a_model():
         config.compose(model="dmv", em="hard", variant="wl"),
     ):
         assert (settings.em, settings.variant.name, settings.mu) == ("hard", "wl", 0)
+
+
+@pytest.mark.parametrize("preset", config.options("preset"))
+def test_a_choice_beats_a_preset(preset):
+    assert replace(hydra_settings(f"+preset={preset}"), out="") == config.compose(preset=preset)
+    choices = {"model": "crf_autoencoder", "prior": "ud", "tags": "xpos", "decode": "best"}
+    choices |= {"variant": "wl", "mu": 0.1, "epochs": 7, "data.max_length": 9}
+    overrides = [f"{key}={value}" for key, value in choices.items()]
+    expected = replace(config.compose(**choices), preset=preset)
+    assert config.compose(preset=preset, **choices) == expected
+    assert replace(hydra_settings(*overrides, f"+preset={preset}"), out="") == expected
 
 
 def test_tuned_settings_follow_language_prior_and_variant():

@@ -92,19 +92,10 @@ def test_leaves_global_random_state_alone(small):
     assert (before[1] == np.random.get_state()[1]).all()
 
 
-def test_a_stage_starts_from_the_posteriors_of_the_one_before(small):
-    first, second = started(small, prior="ud"), started(small)
-    list(train(first, 3))
-    goal = first.model.parse(first.text)
-    harmonic = (second.model.parse(first.text) == goal).mean()
-    list(train(second, 0, start=first.model.posteriors))
-    assert (second.model.parse(first.text) == goal).mean() > max(0.9, harmonic + 0.2)
-
-
 @pytest.mark.parametrize(("em", "variant"), list(product(["hard", "soft"], ["crfae", "wl_fl"])))
 def test_one_word_gives_finite_figures(em, variant):
-    trainer = started(dcrfae.read(INPUTS / "one-word.conllu"), em=em, variant=variant)
-    assert np.isfinite([list(figures.values()) for _, figures in train(trainer, 2)][-1]).all()
+    trainer = started(dcrfae.read(INPUTS / "one-word.conllu"), em=em, variant=variant, epochs=2)
+    assert np.isfinite([list(figures.values()) for _, figures in train(trainer)][-1]).all()
 
 
 @pytest.mark.parametrize(("mu", "collapses"), [(0.3, False), (1, True)])

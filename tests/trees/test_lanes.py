@@ -25,6 +25,6 @@ def test_exp_is_that_of_numpy():
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="reads x86-64 assembly")
 def test_the_chart_is_filled_by_vector_instructions_alone():
     fill = njit(eisner._fill_chart.py_func)  # code from the disk cache cannot be inspected
-    fill(1, *lanes.charts(3, 2))
+    fill(1, *lanes.charts(3, 2), False)
     (assembly,) = fill.inspect_asm().values()
     assert re.search(r"maxpd", assembly) and not re.search(r"(max|add)sd", assembly)

@@ -1,0 +1,12 @@
+# @package _global_
+# As `best`, but nothing says which tag heads which.
+defaults:
+  - override /prior: modifiers
+  - override /tags: ud
+  - override /model: staged
+
+preset: no_rules
+mu: 0
+decode: minimum_risk
+data:
+  max_length: 15
