@@ -7,7 +7,6 @@ defaults:
   - override /model: staged
 
 preset: best
-mu: 0
 decode: minimum_risk
 data:
   max_length: 15

@@ -6,7 +6,6 @@ defaults:
   - override /model: staged
 
 preset: no_rules
-mu: 0
 decode: minimum_risk
 data:
   max_length: 15

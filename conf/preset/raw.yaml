@@ -6,7 +6,6 @@ defaults:
   - override /model: staged
 
 preset: raw
-mu: 0
 decode: minimum_risk
 data:
   max_length: 15

@@ -74,8 +74,8 @@ def test_the_model_of_several_seeds_is_the_one_that_agrees_most(data, tmp_path):
     shares = agreement(np.concatenate([parser._model.parse(text) for parser in parsers]))
     assert metrics["agreement"] == pytest.approx(shares.mean())
     assert metrics["chosen_seed"] == 3 + shares.argmax()
-    chosen = tmp_path / f"seed_{metrics['chosen_seed']}/model"
-    assert (tmp_path / "model").read_bytes() == chosen.read_bytes()
+    parses = [parser.parse_corpus(corpus) for parser in parsers]
+    assert parses.index(dcrfae.load(tmp_path / "model").parse_corpus(corpus)) == shares.argmax()
 
 
 @pytest.mark.parametrize(

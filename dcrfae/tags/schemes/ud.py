@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from dcrfae import config
-from dcrfae.corpus.sentences import Corpus
+from dcrfae.corpus.sentences import BLANK, Corpus
 from dcrfae.corpus.words import folded
 from dcrfae.tags.schemes import upos
 
@@ -27,9 +27,10 @@ def fit(corpus: Corpus, universal: list[str], settings: config.Tags) -> dict[str
 
 def names(corpus: Corpus, universal: list[str], learned: dict[str, Any]) -> list[str]:
     copulas, plain = set(learned["copulas"]), upos.names(corpus, universal, {})
+    written = (b if a == BLANK else a for a, b in zip(corpus.upos, corpus.xpos, strict=True))
     return [
         "COP" if tag == "VERB" and word in copulas else "CONJ" if own.upper() == "CONJ" else tag
-        for tag, word, own in zip(plain, folded(corpus.forms), corpus.upos, strict=True)
+        for tag, word, own in zip(plain, folded(corpus.forms), written, strict=True)
     ]
 
 
