@@ -17,6 +17,7 @@ CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / 
 T = TypeVar("T")
 
 DECODES = ("best", "minimum_risk")
+ORDERS = ("verb_last", "adjective_first", "adjective_last")
 _OPEN = ("prior.rules.", "prior.leaves.")  # tables whose keys are the user's
 
 
@@ -52,7 +53,11 @@ class Preference:
     heads: list[str] = field(default_factory=list)
     left: float = 0
     right: float = 0
-    head_final: bool = False  # whether it counts only as far as the language is head-final
+    order: str | None = None  # it counts only as far as the language has this word order
+
+    def __post_init__(self) -> None:
+        if self.order is not None:
+            one_of("order in prior.preferences", self.order, *ORDERS)
 
 
 @dataclass

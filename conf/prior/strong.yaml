@@ -24,7 +24,11 @@ preferences:
   - {children: [CCONJ], left: 3}
   - {children: [CONJ], left: -3, right: 3}
   # Where the verb comes last, its arguments stand in a row without depending on each other.
-  - {heads: [NOUN, PROPN, NUM], children: [NOUN, PROPN, NUM], left: -1, right: -3, head_final: true}
+  - {heads: [NOUN, PROPN, NUM], children: [NOUN, PROPN, NUM], left: -1, right: -3, order: verb_last}
+  - {heads: [NOUN], children: [VERB], right: -3, order: verb_last}
+  # Adjectives keep to the side on which they usually stand.
+  - {heads: [NOUN, PROPN, NUM], children: [ADJ], right: -5, order: adjective_first}
+  - {heads: [NOUN, PROPN, NUM], children: [ADJ], left: -5, order: adjective_last}
 sides: 1.5
 log_length: 0.4
 punctuation: 2

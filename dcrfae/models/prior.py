@@ -43,7 +43,7 @@ class Prior(nn.Module):
             )
         for liked in settings.preferences:
             arcs = (among(liked.heads) if liked.heads else words).outer(among(liked.children))
-            arcs *= tagset.head_final if liked.head_final else 1
+            arcs *= tagset.orders[liked.order] if liked.order else 1
             bonus[:, _LEFT] += liked.left * arcs
             bonus[:, _RIGHT] += liked.right * arcs
         costs = torch.tensor([max(settings.leaves.get(n, 0.0) for n in {*k, ""}) for k in kinds])

@@ -11,12 +11,11 @@ from numpy.typing import ArrayLike
 
 from dcrfae.files import replacing
 
-_COLUMNS = 4
-_MARKERS = "osD^vPX*"
+_MARKERS = "osD^vPX*<>"
 
 
-def panels(titles: Sequence[str], x: str, y: str) -> tuple[Figure, list[Axes]]:
-    columns = min(len(titles), _COLUMNS)
+def panels(titles: Sequence[str], x: str, y: str, columns: int = 4) -> tuple[Figure, list[Axes]]:
+    columns = min(len(titles), columns)
     rows = -(-len(titles) // columns)
     figure = Figure((max(6.4, 2.7 * columns + 1.5), max(4, 2.5 * rows)), layout="constrained")
     figure.supxlabel(_literal(x))
@@ -38,7 +37,7 @@ def line(axes: Axes, label: str, points: Mapping[Any, ArrayLike]) -> None:
         [values.std(ddof=1) if values.size > 1 else 0 for values in seeds],
         label=_literal(label),
         marker=_MARKERS[len(axes.containers) % len(_MARKERS)],
-        markersize=6 if named else 3,
+        markersize=6 if named or len(points) == 1 else 3,
         linestyle="none" if named else "-",
         elinewidth=0.7,
     )

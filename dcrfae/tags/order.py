@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dcrfae.corpus.sentences import offsets_of
+from dcrfae.corpus.sentences import Flags, offsets_of
 from dcrfae.tags.text import TagSet, Text
 
 _DOUBT = 5  # sightings that point neither way
@@ -22,10 +22,23 @@ def sides(text: Text, classes: int) -> list[float]:
     return list(map(float, (first - last) / (first + last + _DOUBT)))
 
 
-def head_final(text: Text, tagset: TagSet) -> float:
-    """From 0 to 1, as more of a sentence's nouns stand before its verbs than after them."""
+def orders(text: Text, tagset: TagSet) -> dict[str, float]:
+    """How far the language has each of `config.ORDERS`, from 0 to 1."""
     universal = np.array(tagset.universal)[text.classes]
-    nouns, verbs = offsets_of(universal == "NOUN"), universal == "VERB"
+    running = np.insert(universal, text.offsets, "")
+    nouns, adjectives = running == "NOUN", running == "ADJ"
+    first, last = (adjectives[:-1] & nouns[1:]).sum(), (nouns[:-1] & adjectives[1:]).sum()
+    lead = float((first - last) / (first + last + _DOUBT))
+    return {
+        "verb_last": _verb_last(text, universal == "NOUN", universal == "VERB"),
+        "adjective_first": max(lead, 0.0),
+        "adjective_last": max(-lead, 0.0),
+    }
+
+
+def _verb_last(text: Text, is_noun: Flags, verbs: Flags) -> float:
+    """It grows as more of a sentence's nouns stand before its verbs than after them."""
+    nouns = offsets_of(is_noun)
     before = (nouns[:-1] - text.per_word(nouns[text.offsets[:-1]]))[verbs].sum()
     after = (text.per_word(nouns[text.offsets[1:]]) - nouns[1:])[verbs].sum()
     return float(np.tanh(_SHARPNESS * max(before - after, 0) / max(before + after, 1)))

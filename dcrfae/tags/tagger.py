@@ -79,7 +79,7 @@ class Tagger:
         return replace(
             tagset,
             sides=order.sides(text, len(tagset)),
-            head_final=order.head_final(text, tagset),
+            orders=order.orders(text, tagset),
             endings=endings.common(text.classes, forms) if settings.endings else [],
         )
 

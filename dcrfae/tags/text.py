@@ -16,7 +16,7 @@ class TagSet:
     groups: list[str | None]  # word-level corruption swaps within a group, and never a None
     leaves: list[bool] = field(default_factory=list)  # function words, where no tag says so
     sides: list[float] = field(default_factory=list)  # see `order.sides`
-    head_final: float = 0.0  # see `order.head_final`
+    orders: dict[str, float] = field(default_factory=dict)  # see `order.orders`
     # Each class is the id of its words' rare endings. The ids of these (class, letter) follow.
     endings: list[tuple[int, str]] = field(default_factory=list)
 

@@ -1,27 +1,38 @@
 """A job is one setting on one language, with several seeds in one process."""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 import numpy as np
 
 from dcrfae import config
+from dcrfae.corpus.punctuation import attach
 from dcrfae.corpus.reading import read
 from dcrfae.corpus.sentences import Corpus
 from dcrfae.corpus.splits import split_files
+from dcrfae.corpus.words import folded
 from dcrfae.errors import InputError
+from dcrfae.files import write_text
+from dcrfae.models.ensemble import vote
 from dcrfae.parser import predict
+from dcrfae.scoring.accuracy import agreement
 from dcrfae.scoring.breakdowns import breakdowns
-from dcrfae.training.fitting import prepare
+from dcrfae.tags.universal import UniversalMap
+from dcrfae.training.fitting import Fitting, prepare
 from dcrfae.training.held_out import HeldOut
 from dcrfae.training.loop import train
 
 Row = dict[str, str]
-# What is measured: short dev sentences at the end, or at every epoch; all of dev; dev and test.
-Scope = Literal["short", "curves", "dev", "test"]
+# What is measured: short dev sentences at the end, or at every epoch; all of dev; dev and test;
+# dev, with how far the seeds agree and how they do as an ensemble.
+Scope = Literal["short", "curves", "dev", "test", "seeds"]
+
+_LISTED = 10  # words of each tag in a word list
 
 
 @dataclass(frozen=True)
@@ -51,20 +62,20 @@ class Job:
     settings: Mapping[str, Any]  # keys of `dcrfae.train`
     seeds: range
     scope: Scope
+    tokens: int | None = None  # training stops reading after this many
+    word_list: bool = False  # whether `tags.words` gets each gold tag's commonest training words
 
     @property
     def key(self) -> tuple[str, str, str, str]:
-        settings = " ".join(f"{key}={value}" for key, value in sorted(self.settings.items()))
+        given = {key: value for key in ("tokens", "word_list") if (value := getattr(self, key))}
+        keys = sorted({**self.settings, **given}.items())
+        settings = " ".join(f"{key}={value}" for key, value in keys)
         return self.source.corpus, self.source.language, settings, self.scope
 
 
 def perform(job: Job, device: str) -> list[Row]:
     """The figures of each seed."""
-    settings = config.compose(**job.settings, device=device)
-    settings = replace(settings, seed=job.seeds.start, seeds=len(job.seeds))
-    training = load(job.source, "train")
-    assert training is not None
-    fitting = prepare(training, settings)
+    fitting = _prepared(job, device)
     held_out = {
         split: HeldOut(corpus, fitting.tagger)
         for split in (("dev", "test") if job.scope == "test" else ("dev",))
@@ -80,20 +91,52 @@ def perform(job: Job, device: str) -> list[Row]:
     history = [figures for _, figures in epochs]
 
     rows: list[Row] = [{"seed": str(seed)} for seed in job.seeds]
+    if job.scope == "dev":
+        rows = [row | {"classes": str(len(fitting.tagger.tagset) - 2)} for row in rows]
     for split, part in held_out.items():
         for row, heads in zip(rows, predict(model, part.corpus, part.tagged), strict=True):
             for limit, value in part.gold.accuracies(heads).items():
-                if value is not None and (limit == "le10" or job.scope in ("dev", "test")):
+                if value is not None and (limit == "le10" or job.scope not in ("short", "curves")):
                     row[f"{split}_{limit}"] = f"{value:.2f}"
     if "test" in held_out:
         for row, scores in zip(rows, _head_scores(held_out["test"].short(), model), strict=True):
             row |= scores
+    if job.scope == "seeds":
+        dev = held_out["dev"]
+        heads = attach(vote([(model, dev.tagged.text)])[0], dev.corpus, dev.tagged.punctuation)
+        together = dev.gold.accuracies(heads)["le15"]
+        for row, share in zip(rows, agreement(model.parse(fitting.trainer.text)), strict=True):
+            row |= {"agreement": f"{share:.3f}", "dev_ensemble": f"{together:.2f}"}
     if job.scope == "curves":
         for column, name in ("accuracy", "accuracy"), ("loss", "negative_viterbi_log_likelihood"):
             curves = np.array([figures[f"dev/{name}"] for figures in history]).T
             for row, curve in zip(rows, curves, strict=True):
                 row[f"{column}_by_epoch"] = " ".join(f"{value:.2f}" for value in curve)
     return rows
+
+
+def _prepared(job: Job, device: str) -> Fitting:
+    settings = config.compose(**job.settings, device=device)
+    settings = replace(settings, seed=job.seeds.start, seeds=len(job.seeds))
+    training = load(job.source, "train")
+    assert training is not None
+    if job.tokens:
+        training = training.select(np.flatnonzero(training.offsets[1:] <= job.tokens))
+    with TemporaryDirectory() as folder:
+        if job.word_list:
+            settings.tags.words = f"{folder}/words"
+            write_text(settings.tags.words, _word_list(training))
+        return prepare(training, settings)
+
+
+def _word_list(corpus: Corpus) -> str:
+    words = defaultdict[str, Counter[str]](Counter)
+    for tag, word in zip(UniversalMap.load(None).tags(corpus), folded(corpus.forms), strict=True):
+        words[tag][word] += 1
+    return "".join(
+        f"{tag}: {' '.join(word for word, _ in counts.most_common(_LISTED))}\n"
+        for tag, counts in words.items()
+    )
 
 
 def _head_scores(part: HeldOut, model: Any) -> list[Row]:

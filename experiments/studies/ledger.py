@@ -17,7 +17,8 @@ COLUMNS = (
     *KEY,
     "seed",
     *(f"{split}_{limit}" for split in ("dev", "test") for limit in ("le10", "le15", "all")),
-    *("noun_f1", "verb_f1", "accuracy_by_epoch", "loss_by_epoch"),
+    *("classes", "agreement", "dev_ensemble", "noun_f1", "verb_f1"),
+    *("accuracy_by_epoch", "loss_by_epoch"),
 )
 
 
@@ -38,7 +39,8 @@ class Ledger:
             for row in rows:
                 self.rows[*job.key, row["seed"]] = dict(zip(KEY, job.key, strict=True)) | row
             text = io.StringIO()
-            writer = csv.DictWriter(text, COLUMNS, lineterminator="\n")
+            used = [c for c in COLUMNS if any(row.get(c) for row in self.rows.values())]
+            writer = csv.DictWriter(text, used, lineterminator="\n", extrasaction="ignore")
             writer.writeheader()
             order = sorted(self.rows, key=lambda key: (key[:-1], int(key[-1])))
             writer.writerows(self.rows[key] for key in order)
@@ -52,6 +54,10 @@ class Ledger:
         ]
         values = np.array([[cell.split() for cell in row] for row in cells], dtype=np.float64)
         return values if column.endswith("_by_epoch") else values[..., 0]
+
+    def best(self, lines: Iterable[list[Job]], column: str) -> NDArray[np.float64]:
+        """For each language, the highest mean of any line."""
+        return np.asarray(np.max([self.values(jobs, column).mean(1) for jobs in lines], 0))
 
     def _read(self) -> None:
         if self.path.exists():

@@ -1,6 +1,7 @@
 """The paper's tables, from the ledger."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dcrfae import config
 from dcrfae.scoring.tables import markdown
@@ -103,13 +104,14 @@ def regularizer(design: Design, ledger: Ledger) -> str:
     return markdown(rows)
 
 
-def short_and_all(ledger: Ledger, lines: Lines, split: str = "test") -> list[list[str]]:
-    """Rows of "at most 15 words / all", by language and then their mean."""
-    rows = []
-    for name, jobs in lines.items():
-        means = [ledger.values(jobs, f"{split}_{limit}").mean(1) for limit in ("le15", "all")]
-        pairs = np.stack(means, 1)
-        rows.append(
-            [name, *(f"{short:.1f} / {all_:.1f}" for short, all_ in (*pairs, pairs.mean(0)))]
-        )
-    return rows
+def short_and_all(ledger: Ledger, lines: Lines, short: str = "le15") -> list[list[str]]:
+    """Rows of test accuracy as "short sentences / all", by language and then their mean."""
+    return [
+        pairs(name, *(ledger.values(jobs, f"test_{limit}").mean(1) for limit in (short, "all")))
+        for name, jobs in lines.items()
+    ]
+
+
+def pairs(name: str, *columns: NDArray[np.float64]) -> list[str]:
+    both = np.stack(columns, 1)
+    return [name, *(f"{first:.1f} / {second:.1f}" for first, second in (*both, both.mean(0)))]

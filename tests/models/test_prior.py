@@ -30,10 +30,10 @@ def test_rules(name, arcs):
     assert set(bonus.unique().tolist()) <= {0, 2}
 
 
-def bonus_of(tags, punctuation_before=(), head_final=0, **keys):
+def bonus_of(tags, punctuation_before=(), verb_last=0, **keys):
     """Under `prior=none` with these keys, for a sentence of universal tags."""
     names = ["ROOT", "_", *dict.fromkeys(tags)]
-    tagset = TagSet(names, names, [None] * len(names), head_final=head_final)
+    tagset = TagSet(names, names, [None] * len(names), orders={"verb_last": verb_last})
     text = text_of([names.index(tag) for tag in tags])
     for word in punctuation_before:
         text.pauses[word - 1 :] += 1
@@ -56,7 +56,7 @@ def test_preferences_know_the_side_and_the_word_order():
     liked = {"heads": ["NOUN"], "children": ["NUM"], "left": 2, "right": -4}
     tags = ["NUM", "NOUN", "NUM"]
     assert bonus_of(tags, preferences=[liked])[2].tolist() == [0, 2, 0, -4]
-    bonus = bonus_of(tags, head_final=0.25, preferences=[liked | {"head_final": True}])
+    bonus = bonus_of(tags, verb_last=0.25, preferences=[liked | {"order": "verb_last"}])
     assert bonus[2].tolist() == [0, 0.5, 0, -1] and bonus.count_nonzero() == 2
 
 

@@ -14,20 +14,31 @@ def corpus_of(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    ("sentence", "side", "head_final"),
+    ("sentence", "side", "verb_last"),
     [("in/ADP May/NOUN came/VERB gulls/NOUN", 1, 0), ("gulls/NOUN came/VERB as/ADP", -1, 1)],
 )
-def test_word_order(sentence, side, head_final, tmp_path):
+def test_word_order(sentence, side, verb_last, tmp_path):
     tagset = Tagger.fit(corpus_of(tmp_path, f"{sentence}\n" * 99), config.compose().tags).tagset
     assert tagset.sides[tagset.names.index("ADP")] == pytest.approx(side, abs=0.1)
-    assert tagset.head_final == pytest.approx(head_final, abs=0.01)
+    assert tagset.orders["verb_last"] == pytest.approx(verb_last, abs=0.01)
+
+
+def test_the_side_of_adjectives_is_counted_within_sentences(tmp_path):
+    text = "gulls/NOUN white/ADJ\n" * 20 + "old/ADJ gulls/NOUN\n" * 5
+    orders = Tagger.fit(corpus_of(tmp_path, text), config.compose().tags).tagset.orders
+    assert orders == {"verb_last": 0, "adjective_first": 0, "adjective_last": 0.5}
+
+
+def test_no_copula_is_sought_where_verbs_come_last(tmp_path):
+    text = "said/VERB old/ADJ gulls/NOUN left/VERB ./PUNCT\n" + "it/PRON left/VERB ./PUNCT\n" * 3
+    assert "COP" not in tag_names(corpus_of(tmp_path, text * 20), name="ud")
 
 
 @pytest.mark.parametrize(("copula", "expected"), [("VERB", "COP"), ("AUX", "AUX")])
 def test_a_copula_is_known_by_its_adjectives(copula, expected, tmp_path):
-    text = f"it/PRON is/{copula} old/ADJ and/CONJ sank/VERB\n" + "it/PRON left/VERB\n" * 3
+    text = f"it/PRON is/{copula} old/ADJ and/CONJ sank/VERB\n" + "left/VERB it/PRON\n" * 3
     names = tag_names(corpus_of(tmp_path, text * 20), name="ud")
-    assert names[:7] == ["PRON", expected, "ADJ", "CONJ", "VERB", "PRON", "VERB"]
+    assert names[:7] == ["PRON", expected, "ADJ", "CONJ", "VERB", "VERB", "PRON"]
 
 
 def test_endings_tell_apart_what_tags_do_not(tmp_path):

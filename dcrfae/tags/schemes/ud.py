@@ -40,7 +40,9 @@ def _copulas(corpus: Corpus, tags: np.ndarray) -> list[str]:
     verbs = tags == "VERB"
     predicates = int((adjective & verbs).sum())
     are_auxiliaries = 2 * (adjective & (tags == "AUX")).sum() > predicates
-    come_last = ((tags[:-1] == "ADJ") & verbs[1:]).sum() > predicates
+    last = corpus.offsets[1:] - 1
+    ending = verbs[last - (tags[last] == "PUNCT")]
+    come_last = ((tags[:-1] == "ADJ") & verbs[1:]).sum() > predicates or ending.mean() > 0.5
     if are_auxiliaries or come_last or not predicates:
         return []
     words = folded(corpus.forms)
