@@ -13,7 +13,7 @@ demo: $(READY)
 	$(BIN)/python -m dcrfae.train
 
 test: $(READY)
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses logical --maxprocesses 8
 
 test-cuda: $(READY)
 	$(BIN)/python -c 'import sys, torch; torch.cuda.is_available() or sys.exit("No CUDA device")'
@@ -29,7 +29,7 @@ format: $(READY)
 	$(BIN)/ruff format .
 
 benchmark: $(READY)
-	$(BIN)/python -m pip install --quiet --no-deps supar==1.1.4
+	$(BIN)/python -m pip install --quiet --no-deps supar==1.1.4 brown-clustering==0.1.6
 	$(BIN)/python experiments/benchmark.py
 
 benchmark-cuda: test-cuda

@@ -10,15 +10,18 @@ import os
 from pathlib import Path
 
 import torch
-from benchmarks import commands, inference
+from benchmarks import clustering, commands, inference
 
 PARTS = {
     "inference": inference.against_peers,
     "lengths": inference.by_length,
     "training": commands.training,
     "seeds": commands.seeds,
+    "presets": commands.presets,
     "sizes": commands.by_size,
     "parsing": commands.parsing,
+    "clustering": clustering.against_peer,
+    "large-clustering": clustering.at_scale,
 }
 
 

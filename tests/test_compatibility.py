@@ -1,5 +1,6 @@
 """Files that earlier releases saved."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -25,6 +26,13 @@ def test_a_model_of_format_1_parses_as_it_did(tmp_path):
     expected_heads, expected_confidences = arcs(FIXTURES / "toy-parsed.conllu")
     assert heads == expected_heads
     assert confidences == pytest.approx(expected_confidences, abs=2e-4)
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("others-v1/*")), ids=lambda path: path.name)
+def test_other_models_and_taggers_of_format_1_parse_as_they_did(path):
+    expected = json.loads((FIXTURES / "others-v1.json").read_text())[path.name]
+    heads = dcrfae.load(path, device="cpu").parse_corpus(dcrfae.read(FIXTURES / "toy.conllu"))
+    assert " ".join(str(head) for sentence in heads for head in sentence) == expected
 
 
 def test_a_checkpoint_of_format_1_resumes(tmp_path, caplog):

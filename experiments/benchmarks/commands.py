@@ -89,6 +89,17 @@ def seeds(data: Path, device: str) -> Rows:
     yield ["ratio", *(f"{ratio:.1f}×" for ratio in ratios), ""]
 
 
+def presets(data: Path, device: str) -> Rows:
+    """On the largest treebank, with its dev and test sets."""
+    yield ["preset", "training (s)", "start to exit (s)", "peak MiB"]
+    files = [f"data.{s}={data}/ud2/english/{s}.conllu" for s in ("train", "dev", "test")]
+    for preset in ("best", "raw"):
+        settings = f"+preset={preset}", f"device={device}"
+        train(data, *settings, "epochs=1")
+        run = train(data, *settings, *files)
+        yield [preset, f"{run.train_seconds:.1f}", f"{run.seconds:.1f}", f"{run.mib:.0f}"]
+
+
 def _repeated(source: Path, words: int, target: Path) -> Path:
     """The sentences of `source` again and again, to about this many words."""
     blocks, lengths = source.read_bytes().split(b"\n\n"), read(source).lengths.tolist()

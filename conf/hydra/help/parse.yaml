@@ -6,13 +6,14 @@ template: |
 
     python -m dcrfae.parse model=RUN/model input=FILE [output=FILE]
 
-    model      the file that training wrote
+    model      the file that training wrote; a glob or [list] of them votes on each tree
     input      a file, glob or [list]; - is standard input
     output     where to write; standard output by default
     confidence whether to add each arc's posterior probability to MISC
-    format     conllu, conll, dp, pos, txt or crfae, where the suffix does not say
+    format     conllu, conll, dp, pos, txt, raw or crfae, where the suffix does not say
     encoding   that of the input; the output is UTF-8
     max_words  a longer sentence is refused, since time grows with the cube of the length
+    decode     best or minimum_risk; by default, as the model was trained
     device     auto, cpu, cuda or cuda:N
     trees      back end of tree inference: auto, numba, triton or torch_struct
     trees.projective  false lets arcs cross; by default, as the model was trained

@@ -2,11 +2,12 @@ defaults:
   - default
 
 template: |
-  Learn a dependency parser from tagged sentences that have no trees.
+  Learn a dependency parser from sentences that have no trees.
 
     python -m dcrfae.train                                   a small synthetic corpus
     python -m dcrfae.train +lang=basque variant=fl prior=ud  a treebank
-    python -m dcrfae.train data.train=FILE [data.dev=FILE data.test=FILE]
+    python -m dcrfae.train data.train=FILE +preset=best      your own tagged text
+    python -m dcrfae.train data.train=FILE +preset=raw       your own plain text
     python -m dcrfae.train -m +lang=basque mu=0,0.1,1        a sweep
 
   Data
@@ -15,24 +16,31 @@ template: |
     data.treebank    any other Universal Dependencies download, such as UD_Welsh-CCG
     data.train       your own file, glob or [list]; so too data.dev and data.test
     data.max_length  the most words of a training sentence, without punctuation
-    format           conllu, conll, dp, pos, txt or crfae, where the suffix does not say
+    format           conllu, conll, dp, pos, txt, raw or crfae, where the suffix does not say
     encoding         that of the files
-    tags             upos, xpos, or fine (nouns and verbs split by morphology)
+    tags             upos, xpos, fine (nouns and verbs split by morphology) or ud; or classes
+                     learned from the words: clark, brown, untagger, embedding, file and others
+    tags.classes     how many are learned; tags.text adds files to learn them from
+    tags.words       a list of some words of each universal tag, which names the classes
     tags.map         a YAML file that gives your own tags their universal tags
 
   Method
+    +preset          best, no_rules or raw: one setting for every language
+    model            crf_autoencoder or staged; or a baseline: dmv, neural_dmv, convex_mst,
+                     left_chain, right_chain, rules, supervised
     variant          crfae (no noise), fl (drop features), wl (swap tags), wl_fl (both),
-                     da (swap tags in input and output)
+                     da (swap tags in input and output), marginal (fl, with the noise summed out)
     p                rate of corruption, in [0, 1); p_feature and p_word set the two apart
     mu               weight of the regulariser; 0 with variant=da or em=soft
     regularizer      paper (eqs. 16-20) or penalty (eq. 15, the opposite sign)
     em               hard or soft
-    prior            head rules: none, ud, function_head or penn
+    prior            head rules: none, ud, function_head or penn; or leaves, strong and others
     prior.weight     the bonus of an arc that matches a rule
     prior.at_parse   whether parsing uses the bonus too
     lr, l1           learning rate and L1 weight of the encoder
     epochs, seed
     seeds            how many seeds train at once, from seed on
+    decode           best or minimum_risk
     trees.projective false lets arcs cross
 
   Running
@@ -42,6 +50,6 @@ template: |
     device           auto, cpu, cuda or cuda:N
     trees            back end of tree inference: auto, numba, triton or torch_struct
 
-  Current values (docs/configuration.md explains those under model):
+  Current values (docs/configuration.md explains them all):
 
   $CONFIG
