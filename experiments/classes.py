@@ -8,11 +8,7 @@ import numpy as np
 from omegaconf import DictConfig
 from studies import poster, tables
 from studies.jobs import Job, load
-from studies.plan import CHAINS, Plan
-from studies.runner import Runner
-
-from dcrfae.command import one_line_errors
-from dcrfae.config import one_of
+from studies.plan import CHAINS, Plan, carry_out
 
 RAW = {"preset": "raw"}
 
@@ -62,16 +58,9 @@ def embedding(plan: Plan) -> None:
     plan.write("embedding", [["", *plan.heading(languages), "mean"], *rows])
 
 
-STUDIES = {study.__name__: study for study in (raw, learning_curve, poster.poster, embedding)}
-
-
 @hydra.main("conf", "classes", version_base="1.3")
 def main(settings: DictConfig) -> None:
-    with one_line_errors(), Runner(settings) as runner:
-        for name in settings.studies:
-            one_of("study", name, *STUDIES)
-            STUDIES[name](Plan(settings, runner))
-    print(f"The tables are in {settings.docs}/{settings.page}")
+    carry_out(settings, raw, learning_curve, poster.poster, embedding)
 
 
 if __name__ == "__main__":

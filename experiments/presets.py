@@ -7,11 +7,7 @@ import hydra
 import numpy as np
 from omegaconf import DictConfig
 from studies import published, tables
-from studies.plan import CHAINS, Plan
-from studies.runner import Runner
-
-from dcrfae.command import one_line_errors
-from dcrfae.config import one_of
+from studies.plan import CHAINS, Plan, carry_out
 
 
 def accuracy(plan: Plan) -> None:
@@ -73,16 +69,9 @@ def seeds(plan: Plan) -> None:
     plan.write("seeds", rows)
 
 
-STUDIES = {study.__name__: study for study in (accuracy, ablation, seeds)}
-
-
 @hydra.main("conf", "presets", version_base="1.3")
 def main(settings: DictConfig) -> None:
-    with one_line_errors(), Runner(settings) as runner:
-        for name in settings.studies:
-            one_of("study", name, *STUDIES)
-            STUDIES[name](Plan(settings, runner))
-    print(f"The tables are in {settings.docs}/{settings.page}")
+    carry_out(settings, accuracy, ablation, seeds)
 
 
 if __name__ == "__main__":

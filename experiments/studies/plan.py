@@ -1,11 +1,13 @@
 """Jobs for the experiments that name their languages as `corpus/language`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from omegaconf import DictConfig, OmegaConf
 
+from dcrfae.command import one_line_errors
+from dcrfae.config import one_of
 from dcrfae.scoring.tables import markdown
 from studies.design import Lines
 from studies.jobs import Job, Scope, Source
@@ -43,3 +45,13 @@ class Plan:
 
     def write(self, part: str, rows: Iterable[list[str]]) -> None:
         fill(self.docs / self.settings["page"], part, markdown(list(rows)))
+
+
+def carry_out(settings: DictConfig, *studies: Callable[[Plan], None]) -> None:
+    """Those of `studies` that the settings name."""
+    by_name = {study.__name__: study for study in studies}
+    with one_line_errors(), Runner(settings) as runner:
+        for name in settings.studies:
+            one_of("study", name, *by_name)
+            by_name[name](Plan(settings, runner))
+    print(f"The tables are in {settings.docs}/{settings.page}")

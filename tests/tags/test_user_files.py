@@ -46,7 +46,9 @@ def test_a_table_of_classes(classes, table, keys, expected):
     [
         ("the D\ngull\n", {}, "table, line 2: 1 columns"),
         ("", {}, "table is empty"),
-        ("der D\n", {}, "no word of .*table occurs"),
+        ("der D\n", {}, "table has only 0% of the training text's words"),
+        (f"bits word count\n{PATHS}", {}, "table, line 1: a paths file has"),
+        (f"{PATHS}111\tskua\t2.0\n", {}, "table, line 6: a paths file has"),
         ("the D\n", {"classes": 2}, "cuts a hierarchy"),
     ],
 )

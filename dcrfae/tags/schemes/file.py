@@ -12,6 +12,8 @@ from dcrfae.tags.induction import lexicon
 
 READS_TAGS = "never"
 
+_LEAST = 0.1  # of the tokens; with its columns swapped, a table still has a few numerals
+
 names = lexicon.names
 
 
@@ -26,8 +28,11 @@ def fit(corpus: Corpus, universal: list[str], settings: config.Tags) -> dict[str
     for word, (_, name, count) in sorted(zip(spellings, rows, strict=True), key=lambda r: -r[1][2]):
         classes.setdefault(word, name)
         counts[word] += count or seen[word]
-    if seen.keys().isdisjoint(classes):
-        raise InputError(f"no word of {settings.file} occurs in the training text")
+    if (share := sum(seen[word] for word in classes) / seen.total()) < _LEAST:
+        raise InputError(
+            f"{settings.file} has only {share:.0%} of the training text's words; "
+            "its lines must be a word and then its class, or those of a paths file"
+        )
     if settings.classes:
         classes = _cut(classes, counts, settings)
     return lexicon.learn(classes, counts)
@@ -43,9 +48,18 @@ def _read(path: str, encoding: str) -> list[tuple[str, str, int]]:
             )
     if not lines:
         raise InputError(f"{path} is empty")
-    if all(set(cells[0]) <= {"0", "1"} for _, cells in lines):
-        return [(c[1], c[0], int(c[2]) if c[2:] and c[2].isdecimal() else 0) for _, c in lines]
-    return [(cells[0], cells[1], 0) for _, cells in lines]
+    if 2 * sum(_is_path(cells[0]) for _, cells in lines) <= len(lines):
+        return [(cells[0], cells[1], 0) for _, cells in lines]
+    for number, (bits, word, *count) in lines:
+        if not (_is_path(bits) and word and all(map(str.isdecimal, count))):
+            raise InputError(
+                f"{path}, line {number}: a paths file has 0s and 1s, a word and a whole number"
+            )
+    return [(word, bits, sum(map(int, count))) for _, (bits, word, *count) in lines]
+
+
+def _is_path(name: str) -> bool:
+    return set(name) <= {"0", "1"}
 
 
 def _cells(line: str) -> list[str]:
@@ -57,7 +71,7 @@ def _cut(paths: dict[str, str], counts: Counter[str], settings: config.Tags) -> 
     below = defaultdict[str, set[str]](set)
     tokens = Counter[str]()
     for word, path in paths.items():
-        if not set(path) <= {"0", "1"}:
+        if not _is_path(path):
             raise InputError(f"tags.classes cuts a hierarchy, and {settings.file} has none")
         for depth in range(len(path)):
             below[path[:depth]].add(path[: depth + 1])
