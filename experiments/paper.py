@@ -18,7 +18,7 @@ from dcrfae.command import one_line_errors
 from dcrfae.errors import unknown
 from dcrfae.scoring.tables import markdown
 
-STUDIES = ("tables", "regularizer", "mu", "p", "curves", "published")
+STUDIES = ("tables", "regularizer", "open_points", "mu", "p", "curves", "published")
 FIGURES = {"mu": figures.over_mu, "p": figures.over_p, "curves": figures.over_epochs}
 
 
@@ -49,6 +49,8 @@ def write_up(design: Design, ledger: Ledger, studies: list[str], docs: Path) -> 
             parts["claims"] = claims.claims(design, ledger)
     if "regularizer" in studies:
         parts["regulariser"] = tables.regularizer(design, ledger)
+    if "open_points" in studies:
+        parts["open points"] = tables.open_points(design, ledger)
     if "published" in studies:
         rows = tables.short_and_all(ledger, design.published(False) | design.published(True))
         if design.corpus.languages == published.LANGUAGES:

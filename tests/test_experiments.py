@@ -44,7 +44,15 @@ def test_the_paper(folder):
     arguments = "corpus.languages=[one,two]", f"tuned={folder}/tuned"
     experiment("paper", folder, *arguments)
     page = (folder / "docs/results.md").read_text(encoding="utf-8")
-    for part in ("table 1", "table 2", "table 3", "table 4", "claims", "regulariser"):
+    for part in (
+        "table 1",
+        "table 2",
+        "table 3",
+        "table 4",
+        "claims",
+        "regulariser",
+        "open points",
+    ):
         assert f"<!-- ud2 {part} -->\n|" in page
     assert {path.stem for path in folder.glob("docs/figures/*")} == {
         f"ud2-{n}" for n in range(2, 8)

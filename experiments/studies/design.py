@@ -36,6 +36,15 @@ RANGES = {  # searched evenly in the logarithm
     "p": (0.1, 0.5),
     "prior.weight": (0.5, 3),
 }
+OPEN_POINTS: dict[str, tuple[Settings, tuple[str, ...]]] = {  # a change, and whom it is tried on
+    "as tuned": ({}, ("crfae", "fl", "wl")),
+    "`model.decoder_head=corrupted`": ({"model.decoder_head": "corrupted"}, ("wl",)),
+    "`model.start=uniform_root`": ({"model.start": "uniform_root"}, ("crfae", "fl")),
+    "`model.start_passes=0`": ({"model.start_passes": 0}, ("crfae", "fl")),
+    "`em=soft mu=0`": ({"em": "soft", "mu": 0}, ("crfae", "fl")),
+    "`tags=upos`": ({"tags": "upos"}, ("crfae", "fl")),
+    "`regularizer=penalty`": ({"regularizer": "penalty"}, ("fl",)),
+}
 _LONGER: Settings = {"data.max_length": 15}
 TUNING_SEED = 100  # so that no table reuses the luck of the seeds that chose its settings
 
@@ -129,6 +138,15 @@ class Design:
             (variant, name): self.line(prior, "short", variant=variant, **keys)
             for variant in ("wl", "fl")
             for name, keys in choices.items()
+        }
+
+    def open_points(self, prior: bool) -> Lines:
+        """Without the prior, where corruption gains least."""
+        return {
+            (name, variant): self.tuned_line(variant, prior, "short", **keys)
+            for name, (keys, variants) in OPEN_POINTS.items()
+            for variant in variants
+            if not prior
         }
 
     def mu(self, prior: bool) -> Lines:

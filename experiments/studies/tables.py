@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from dcrfae import config
 from dcrfae.scoring.tables import markdown
 from dcrfae.tags.tagger import Tagger
-from studies.design import Design, Lines
+from studies.design import OPEN_POINTS, Design, Lines
 from studies.jobs import load
 from studies.ledger import Ledger
 from studies.pages import spread
@@ -102,6 +102,13 @@ def regularizer(design: Design, ledger: Ledger) -> str:
         values = [column[name] for column in columns.values()]
         rows.append([name, *(f"{value:.1f}" for value in (*values, np.mean(values)))])
     return markdown(rows)
+
+
+def open_points(design: Design, ledger: Ledger) -> str:
+    lines, variants = design.open_points(prior=False), ("crfae", "fl", "wl")
+    means = {key: f"{ledger.values(jobs, 'dev_le10').mean():.1f}" for key, jobs in lines.items()}
+    rows = ([name, *(means.get((name, v), "") for v in variants)] for name in OPEN_POINTS)
+    return markdown([["", *map(str.upper, variants)], *rows])
 
 
 def short_and_all(ledger: Ledger, lines: Lines, short: str = "le15") -> list[list[str]]:

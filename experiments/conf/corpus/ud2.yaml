@@ -6,4 +6,4 @@ prior: ud
 format: null
 encoding: utf-8
 tuned_on: null  # a corpus without dev sets borrows another's settings, by language
-studies: [tables, regularizer, mu, p, curves]
+studies: [tables, regularizer, open_points, mu, p, curves]
