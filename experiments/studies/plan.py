@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from omegaconf import DictConfig, OmegaConf
 
@@ -19,7 +19,7 @@ CHAINS = ({"model": "left_chain"}, {"model": "right_chain"})
 
 class Plan:
     def __init__(self, settings: DictConfig, runner: Runner) -> None:
-        self.settings: Any = OmegaConf.to_container(settings, resolve=True)
+        self.settings = cast(dict[str, Any], OmegaConf.to_container(settings, resolve=True))
         self.size, self.runner, self.ledger = self.settings["size"], runner, runner.ledger
         self.docs = Path(settings.docs)
 
