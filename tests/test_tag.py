@@ -1,5 +1,6 @@
 """From plain text to a parser, and python -m dcrfae.tag."""
 
+import json
 import re
 
 import pytest
@@ -29,11 +30,13 @@ def test_untokenised_text_gets_a_hint(text, hint, tmp_path, caplog):
     assert ("format=raw" in caplog.text) == hint
 
 
-def test_from_a_text_file_to_parses_and_classes(small, tmp_path):
+def test_from_a_text_file_to_parses_and_classes(small, data, tmp_path):
     (tmp_path / "corpus.txt").write_text("\n".join(sentences(small)))
     (tmp_path / "new.txt").write_text(RUNNING)
-    arguments = "data.train=corpus.txt", "+preset=raw", "seeds=2", "out=run"
-    assert "Two seeds agree on" in succeeds("train", *arguments, cwd=tmp_path).stdout
+    files = "data.train=corpus.txt", "format=raw", f"data.dev={data}/toy/dev.conllu"
+    done = succeeds("train", *files, "+preset=raw", "seeds=2", "out=run", cwd=tmp_path)
+    assert "Two seeds agree on" in done.stdout
+    assert json.loads((tmp_path / "run/metrics.json").read_text())["dev"]["all"] > 30
     arguments = "model=run/model", "input=new.txt", "format=raw"
     succeeds("parse", *arguments, "output=new.conllu", cwd=tmp_path)
     parsed = dcrfae.read(tmp_path / "new.conllu")

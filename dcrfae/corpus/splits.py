@@ -13,6 +13,7 @@ from dcrfae.errors import InputError, unknown
 log = logging.getLogger(__name__)
 
 SPLITS = ("train", "dev", "test")
+_HEADLESS = ("pos", "raw", "txt")
 
 
 def data_folder() -> Path | None:
@@ -42,10 +43,15 @@ def load(settings: config.Train) -> dict[str, Corpus]:
     if "train" not in files:
         raise InputError("there is nothing to train on; set data.train= or +lang=")
     return {
-        split: read(files[split], format=settings.format, encoding=settings.encoding)
+        split: read(files[split], format=_format(settings, split), encoding=settings.encoding)
         for split in SPLITS
         if split in files
     }
+
+
+def _format(settings: config.Train, split: str) -> str | None:
+    """Dev and test have trees, so a format without heads can only be that of the training text."""
+    return None if split != "train" and settings.format in _HEADLESS else settings.format
 
 
 def _treebank_files(settings: config.Train, needs_train: bool) -> dict[str, Files]:
@@ -57,7 +63,7 @@ def _treebank_files(settings: config.Train, needs_train: bool) -> dict[str, File
                 raise InputError(f"DCRFAE_DATA={root} holds no folder '{language.name}'")
             raise unknown(f"language (folder of {root})", language.name, local_languages())
         folder = root / language.name
-        found = {split: split_files(folder, split, settings.format) for split in SPLITS}
+        found = {split: split_files(folder, split, _format(settings, split)) for split in SPLITS}
     elif treebank := treebank or (language.treebank if language else None):
         from dcrfae.corpus.download import fetch  # its HTTP client is slow to import
 
