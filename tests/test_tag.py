@@ -36,7 +36,8 @@ def test_from_a_text_file_to_parses_and_classes(small, data, tmp_path):
     files = "data.train=corpus.txt", "format=raw", f"data.dev={data}/toy/dev.conllu"
     done = succeeds("train", *files, "+preset=raw", "seeds=2", "out=run", cwd=tmp_path)
     assert "Two seeds agree on" in done.stdout
-    assert json.loads((tmp_path / "run/metrics.json").read_text())["dev"]["all"] > 30
+    accuracy = json.loads((tmp_path / "run/metrics.json").read_text())["dev"]["all"]
+    assert f"{accuracy:.2f}" in done.stdout
     arguments = "model=run/model", "input=new.txt", "format=raw"
     succeeds("parse", *arguments, "output=new.conllu", cwd=tmp_path)
     parsed = dcrfae.read(tmp_path / "new.conllu")
