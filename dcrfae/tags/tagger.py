@@ -51,10 +51,12 @@ class Tagger:
         if named:
             names, universal = _split(corpus, names, universal, named)
 
+        pairs = list(zip(names, universal, strict=True))
+        if scheme(settings.name).READS_TAGS != "always":  # a mark's class is then a mere guess
+            pairs = list(compress(pairs, (tag != PUNCT for tag in by_spelling(corpus))))
         usual: dict[str, str] = {}  # each class's commonest universal tag, common classes first
-        for (name, tag), _ in Counter(zip(names, universal, strict=True)).most_common():
-            if not (is_induced and tag == PUNCT):
-                usual.setdefault(name, tag)
+        for (name, tag), _ in Counter(pairs).most_common():
+            usual.setdefault(name, tag)
         usual.pop(BLANK, None)
         usual |= {k: v for k, v in learned.get("universal", {}).items() if k in usual}
         classes = sorted(name for name, tag in usual.items() if tag != PUNCT)

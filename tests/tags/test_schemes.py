@@ -74,6 +74,13 @@ def test_one_class_a_word(tags, expected, tmp_path):
     assert tag_names(text_file(tmp_path, text, "text.pos"), **tags) == expected.split()
 
 
+@pytest.mark.parametrize("tags", REMAPPED)
+def test_many_marks_do_not_make_a_class_punctuation(tags, tmp_path):
+    text = "Ann/PROPN ,/PUNCT ,/PUNCT ,/PUNCT Bo/PROPN left/VERB left/VERB ./PUNCT"
+    names = tag_names(text_file(tmp_path, text, "text.pos"), name=tags)
+    assert names == ["PROPN", "PROPN", "VERB", "VERB"]
+
+
 def test_case_and_composition_do_not_make_types(tmp_path):
     text = f"Café {unicodedata.normalize('NFD', 'café')} « STRASSE straße »"
     assert (
