@@ -27,6 +27,7 @@ def against_peer(data: Path, device: str) -> Rows:
     methods: dict[str, Callable[[Stream], Ints]] = {
         "brown-clustering": _peer,
         "brown": lambda stream: np.unique(brown(stream, _CLASSES), return_inverse=True)[1],
+        "clark, tags.spelling=0": lambda stream: clark(stream, _CLASSES, 0.0),
         "clark": lambda stream: clark(stream, _CLASSES, 1.0),
     }
     slowest = 0.0
@@ -40,7 +41,7 @@ def against_peer(data: Path, device: str) -> Rows:
 
 
 def _peer(stream: Stream) -> Ints:
-    """With next to no smoothing: the package's default of 1 gives less mutual information."""
+    """With next to no smoothing, so that the package maximises the figure that is compared."""
     package = importlib.import_module("brown_clustering")
     runs = groupby(stream.tokens.tolist(), lambda token: token != BREAK)
     phrases = [list(map(str, run)) for are_words, run in runs if are_words]
