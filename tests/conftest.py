@@ -9,12 +9,18 @@ from dcrfae.corpus import synthetic
 from dcrfae.corpus.sentences import Corpus
 from tests.support import write_conllu
 
-_DATA = os.environ.pop("DCRFAE_DATA", None)  # only the tests that ask for it see it
+_DATA = os.environ.get("DCRFAE_DATA")
 
 
 def pytest_runtest_setup(item):
     if item.get_closest_marker("cuda") and not torch.cuda.is_available():
         pytest.skip("needs a CUDA device")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _hide_treebanks():
+    """Only tests that ask for them see them. Not done on import: parallel workers start later."""
+    os.environ.pop("DCRFAE_DATA", None)
 
 
 @pytest.fixture(scope="session")
