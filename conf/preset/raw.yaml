@@ -7,7 +7,5 @@ defaults:
 
 preset: raw
 decode: minimum_risk
-tags:
-  spelling: 1.0
 data:
   max_length: 15

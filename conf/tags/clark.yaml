@@ -1,5 +1,5 @@
 name: clark
 classes: 30
-spelling: 0.3
+spelling: 1.0
 text: null
 words: null

@@ -10,7 +10,7 @@ from time import perf_counter
 import numpy as np
 
 from benchmarks.commands import Rows, python
-from dcrfae import config, read
+from dcrfae import read
 from dcrfae.corpus.sentences import Ints
 from dcrfae.tags.induction.brown import brown
 from dcrfae.tags.induction.exchange import clark
@@ -24,12 +24,11 @@ def against_peer(data: Path, device: str) -> Rows:
     """All get the same folded words, cut at punctuation, and one function scores their classes."""
     yield ["clustering", "seconds", "ratio", "mutual information (bits)"]
     corpus = read(data / "ud2/english/train.conllu")
-    default, raw = config.compose(tags="clark"), config.compose(preset="raw")
     methods: dict[str, Callable[[Stream], Ints]] = {
         "brown-clustering": _peer,
         "brown": lambda stream: np.unique(brown(stream, _CLASSES), return_inverse=True)[1],
-        "clark": lambda stream: clark(stream, _CLASSES, default.tags.spelling),
-        "clark, as +preset=raw weights it": lambda s: clark(s, _CLASSES, raw.tags.spelling),
+        "clark, tags.spelling=0.3": lambda stream: clark(stream, _CLASSES, 0.3),
+        "clark": lambda stream: clark(stream, _CLASSES, 1.0),
     }
     slowest = 0.0
     for name, cluster in methods.items():
