@@ -1,3 +1,4 @@
+import logging
 import os
 from pathlib import Path
 
@@ -60,3 +61,11 @@ def model_file(small, tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "model"
     dcrfae.fit(small, epochs=2, prior="ud", device="cpu").save(path)
     return path
+
+
+@pytest.fixture
+def commands_in_process(monkeypatch):
+    """Undoes what Hydra does to logging when a command runs in the test's own process."""
+    monkeypatch.setattr(logging.root, "handlers", list(logging.root.handlers))
+    yield
+    logging.getLogger("dcrfae").setLevel(logging.NOTSET)

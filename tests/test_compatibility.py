@@ -5,13 +5,21 @@ import shutil
 from pathlib import Path
 
 import pytest
+import safetensors.torch
+import torch
 
 import dcrfae
 from dcrfae import config
 from dcrfae.training.run import run
+from tests.fixtures import save
 from tests.support import succeeds
 
 FIXTURES = Path(__file__).parent / "fixtures"
+
+
+@pytest.fixture
+def in_fixtures(monkeypatch, commands_in_process):
+    monkeypatch.chdir(FIXTURES)
 
 
 def arcs(path):
@@ -52,3 +60,34 @@ def test_a_checkpoint_of_format_1_resumes(tmp_path, caplog):
     corpus = dcrfae.read(FIXTURES / "toy.conllu")
     resumed, saved = (dcrfae.load(path) for path in (tmp_path / "model", FIXTURES / "model-v1"))
     assert resumed.parse_corpus(corpus) == saved.parse_corpus(corpus)
+
+
+RELEASED = [
+    pytest.param(path.parent, case, expected, id=f"{path.parent.name}-{case}")
+    for path in sorted(FIXTURES.glob("v*/expected.json"))
+    for case, expected in json.loads(path.read_text()).items()
+]
+
+
+@pytest.mark.parametrize(("release", "case", "expected"), RELEASED)
+def test_a_released_model_parses_as_it_did(release, case, expected, tmp_path, in_fixtures):
+    heads, confidence = save.parse(release / f"{case}.model", tmp_path / "parsed.conllu")
+    assert heads == expected["heads"]
+    assert confidence == pytest.approx(expected["confidence"], abs=2e-4)
+
+
+@pytest.mark.parametrize("resumed", [False, True], ids=["afresh", "resumed"])
+@pytest.mark.parametrize(("release", "case", "expected"), RELEASED)
+def test_released_settings_train_the_released_model(
+    release, case, expected, resumed, tmp_path, in_fixtures, capsys
+):
+    if case == "embedding":
+        pytest.skip("training it needs a download")
+    if resumed:
+        shutil.copy(release / f"{case}.checkpoint", tmp_path / "checkpoint")
+    save.train(case, tmp_path, "resume=true")
+    assert ("Resuming after epoch" in capsys.readouterr().err) == resumed
+    saved = safetensors.torch.load_file(release / f"{case}.model")
+    trained = safetensors.torch.load_file(tmp_path / "model")
+    torch.testing.assert_close(trained, saved, atol=1e-3, rtol=1e-3)  # processors round apart
+    assert save.parse(tmp_path / "model", tmp_path / "parsed.conllu")[0] == expected["heads"]
