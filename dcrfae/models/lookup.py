@@ -2,9 +2,9 @@
 
 import numpy as np
 import torch
-from numba import njit
 from torch import Tensor
 
+from dcrfae.compiling import kernel
 from dcrfae.trees.cpu.lanes import Array
 
 
@@ -32,7 +32,7 @@ def look_up(
     return torch.from_numpy(result)
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _fill(
     tables: Array, runs: Array, heads: Array, shapes: Array, children: Array, result: Array
 ) -> None:

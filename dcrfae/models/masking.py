@@ -2,9 +2,9 @@
 
 import numpy as np
 import torch
-from numba import njit
 from torch import Tensor
 
+from dcrfae.compiling import kernel
 from dcrfae.models.batch import Batch
 from dcrfae.models.randomness import GOLDEN, MULTIPLIERS
 from dcrfae.trees.cpu.lanes import Array
@@ -18,12 +18,12 @@ def mask(batch: Batch, templates: int, keys: Tensor, threshold: int) -> Tensor:
     return torch.from_numpy(kept)[:, :templates]
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _high_bits(value: int, count: int) -> int:
     return (value >> (64 - count)) & ((1 << count) - 1)
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _fill(keys: Array, counts: Array, threshold: int, kept: Array) -> None:
     bits = np.empty(counts.max(), np.int64)
     draws, least = bits.view(np.int16), np.int16(threshold)

@@ -7,8 +7,8 @@ are then reassigned. Merging on to a single class gives the hierarchy.
 """
 
 import numpy as np
-from numba import njit
 
+from dcrfae.compiling import kernel
 from dcrfae.corpus.sentences import Ints
 from dcrfae.tags.induction.exchange import Exchange, contexts, shift, x_log_x
 from dcrfae.tags.induction.stream import BREAK, Stream
@@ -59,13 +59,13 @@ def brown(stream: Stream, size: int) -> list[str]:
     return [paths[own] for own in classes.tolist()]
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _lost(x: int, y: int, f: Array) -> float:
     """What Σ f loses when two counts become one: 0 or less."""
     return float(f[np.uint64(x)] + f[np.uint64(y)] - f[np.uint64(x + y)])
 
 
-@njit(cache=True)
+@kernel()
 def _recompute(a: int, pairs: Array, totals: Array, losses: Array, f: Array) -> None:
     """The losses of the class `a` with every other."""
     size = len(losses)
@@ -84,7 +84,7 @@ def _recompute(a: int, pairs: Array, totals: Array, losses: Array, f: Array) -> 
         losses[min(a, b), max(a, b)] = loss
 
 
-@njit(cache=True)
+@kernel()
 def _rejoin(large: Array, small: Array, sign: int, losses: Array, f: Array) -> None:
     """Update all losses for two contexts becoming one or, with a `sign` of −1, the reverse.
 
@@ -99,7 +99,7 @@ def _rejoin(large: Array, small: Array, sign: int, losses: Array, f: Array) -> N
                 losses[min(a, b), max(a, b)] += sign * (joined - apart)
 
 
-@njit(cache=True)
+@kernel()
 def _merge(kept: int, freed: int, classes: Array, pairs: Array, losses: Array, f: Array) -> None:
     totals = pairs.sum(1)
     large, small = (kept, freed) if totals[kept] > totals[freed] else (freed, kept)
@@ -115,7 +115,7 @@ def _merge(kept: int, freed: int, classes: Array, pairs: Array, losses: Array, f
     _recompute(freed, pairs, totals, losses, f)
 
 
-@njit(cache=True)
+@kernel()
 def _enter(
     word: int,
     own: int,

@@ -9,8 +9,8 @@ symmetric Dirichlet priors, which are summed out.
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from dcrfae.compiling import kernel
 from dcrfae.corpus.sentences import Ints
 from dcrfae.tags.induction import spelling
 from dcrfae.tags.induction.stream import BREAK, Stream
@@ -59,7 +59,7 @@ def clark(stream: Stream, size: int, weight: float) -> Ints:
     return Exchange(stream, np.arange(len(stream.words)).clip(max=size), size, weight).settle()
 
 
-@njit(cache=True)
+@kernel()
 def contexts(word: int, classes: Array, neighbours: tuple[Array, ...], into: Array) -> int:
     """Count the classes of the other words after and before a word; return how often it repeats."""
     into[:] = repeats = 0
@@ -77,7 +77,7 @@ def contexts(word: int, classes: Array, neighbours: tuple[Array, ...], into: Arr
     return repeats
 
 
-@njit(cache=True)
+@kernel()
 def shift(pairs: Array, own: int, around: Array, repeats: int, sign: int) -> None:
     """Add a word's bigrams to those of the class `own`, or take them away."""
     for other in range(len(pairs)):
@@ -86,7 +86,7 @@ def shift(pairs: Array, own: int, around: Array, repeats: int, sign: int) -> Non
     pairs[own, own] += sign * repeats
 
 
-@njit(cache=True)
+@kernel()
 def _move(
     first: int,
     stop: int,

@@ -8,9 +8,9 @@ copies have in expectation, so none is made. Viterbi training then runs until no
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from dcrfae.compiling import kernel
 from dcrfae.corpus.sentences import Ints
 from dcrfae.tags.induction.stream import BREAK, Stream, pair_counts
 from dcrfae.trees.cpu.lanes import Array
@@ -83,7 +83,7 @@ def _normalised(table: Array) -> Array:
     return np.asarray(table / np.maximum(table.sum(1, keepdims=True), 1e-300))
 
 
-@njit(cache=True)
+@kernel()
 def _viterbi(tokens: Array, steps: Array, candidates: Array, emitted: Array) -> Array:
     width = candidates.shape[1]
     back = np.zeros((len(tokens), width), np.int8)

@@ -6,12 +6,13 @@ the best of those with one root. Nodes 1..n are the words, and later ones are cy
 """
 
 import numpy as np
-from numba import njit, prange
+from numba import prange
 
+from dcrfae.compiling import kernel
 from dcrfae.trees.cpu.lanes import Array
 
 
-@njit(cache=True)
+@kernel()
 def _copy_scores(scores: Array, n: int, incoming: Array, entry: Array) -> None:
     """A forbidden arc gets a finite score, so low that a tree avoids it if it can."""
     least, most = 0.0, 0.0
@@ -28,7 +29,7 @@ def _copy_scores(scores: Array, n: int, incoming: Array, entry: Array) -> None:
                 incoming[child, head] = floor
 
 
-@njit(cache=True)
+@kernel()
 def _contract(n: int, incoming: Array, entry: Array, tables: Array) -> int:
     """Follow best heads, merging each cycle that closes. Returns the node that holds all words.
 
@@ -67,7 +68,7 @@ def _contract(n: int, incoming: Array, entry: Array, tables: Array) -> int:
         node = last
 
 
-@njit(cache=True)
+@kernel()
 def _expand(top: int, entry: Array, tables: Array, heads: Array) -> None:
     """From the outside in: an arc that enters a cycle replaces the arcs of the nodes it enters."""
     chosen, parent = tables[1], tables[2]
@@ -79,7 +80,7 @@ def _expand(top: int, entry: Array, tables: Array, heads: Array) -> None:
                 chosen[inner], inner = -1, parent[inner]
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def run(scores: Array, lengths: Array, order: Array, heads: Array, first: int, step: int) -> None:
     size = scores.shape[1]
     incoming, entry = np.zeros((2 * size, size)), np.zeros((2 * size, size), np.int64)
@@ -89,7 +90,7 @@ def run(scores: Array, lengths: Array, order: Array, heads: Array, first: int, s
         _expand(_contract(lengths[row], incoming, entry, tables), entry, tables, heads[row])
 
 
-@njit(cache=True, nogil=True, parallel=True)
+@kernel(nogil=True, parallel=True)
 def run_threaded(scores: Array, lengths: Array, order: Array, heads: Array, threads: int) -> None:
     for thread in prange(threads):
         run(scores, lengths, order, heads, np.int64(thread), threads)

@@ -6,13 +6,14 @@ e, and `incomplete[h, c]` scores the arc h → c with everything between the two
 """
 
 import numpy as np
-from numba import njit, prange
+from numba import prange
 
+from dcrfae.compiling import kernel
 from dcrfae.trees.cpu.groups import gather, gather_sides, side_of
 from dcrfae.trees.cpu.lanes import LANES, Array, Lanes, charts, load, maximum, splat, store
 
 
-@njit(cache=True)
+@kernel()
 def _with_valence(head: int, child: int, incomplete: Array, complete: Array) -> Lanes:
     """The best of what lies between an arc's ends, with the bonus for a side's first child."""
     left, right, best = min(head, child), max(head, child), splat(-np.inf)
@@ -23,7 +24,7 @@ def _with_valence(head: int, child: int, incomplete: Array, complete: Array) -> 
     return best
 
 
-@njit(cache=True)
+@kernel()
 def _fill_chart(n: int, incomplete: Array, complete: Array, by_end: Array, valence: bool) -> None:
     """`incomplete` comes holding the arcs' own scores."""
     for left in range(n - 1, 0, -1):
@@ -43,7 +44,7 @@ def _fill_chart(n: int, incomplete: Array, complete: Array, by_end: Array, valen
                 store(by_end, end, head, maximum(arc, best))
 
 
-@njit(cache=True)
+@kernel()
 def _read_tree(
     n: int, lane: int, incomplete: Array, complete: Array, stack: Array, heads: Array, valence: bool
 ) -> None:
@@ -80,7 +81,7 @@ def _read_tree(
             size += top != far
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def run(
     scores: Array, lengths: Array, order: Array, heads: Array, valence: bool, first: int, step: int
 ) -> None:
@@ -99,7 +100,7 @@ def run(
             _read_tree(lengths[row], lane, incomplete, complete, stack, heads[row], valence)
 
 
-@njit(cache=True, nogil=True, parallel=True)
+@kernel(nogil=True, parallel=True)
 def run_threaded(
     scores: Array, lengths: Array, order: Array, heads: Array, valence: bool, threads: int
 ) -> None:

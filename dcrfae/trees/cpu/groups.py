@@ -5,19 +5,19 @@ before it is cut into groups, so that a group's sentences are nearly always of o
 """
 
 import numpy as np
-from numba import njit
 
+from dcrfae.compiling import kernel
 from dcrfae.trees.cpu.lanes import Array, Lanes, exp, if_greater, load, maximum, splat, store
 
 
-@njit(cache=True)
+@kernel()
 def clear(chart: Array, n: int, value: float) -> None:
     for head in range(n + 1):
         for child in range(n + 1):
             store(chart, head, child, splat(value))
 
 
-@njit(cache=True)
+@kernel()
 def gather(scores: Array, lengths: Array, rows: Array, chart: Array) -> None:
     """Copy the arcs' scores, with -inf wherever a sentence has no arc."""
     n = lengths[rows[0]]
@@ -31,7 +31,7 @@ def gather(scores: Array, lengths: Array, rows: Array, chart: Array) -> None:
         store(chart, word, word, splat(-np.inf))
 
 
-@njit(cache=True)
+@kernel()
 def gather_sides(scores: Array, lengths: Array, rows: Array, chart: Array, weights: bool) -> None:
     """Copy the scores of valence, which `trees/valence.py` lays out, or their exponentials."""
     for lane in range(len(rows)):
@@ -42,13 +42,13 @@ def gather_sides(scores: Array, lengths: Array, rows: Array, chart: Array, weigh
                 chart[word, cell, lane] = np.exp(score) if weights else score
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def side_of(head: int, child: int) -> tuple[int, int]:
     """The column of the head's valence, and the split at which this child is its first."""
     return (head, head) if child > head else (0, head - 1)
 
 
-@njit(cache=True)
+@kernel()
 def scatter(chart: Array, lengths: Array, rows: Array, results: Array) -> None:
     for lane in range(len(rows)):
         row = np.uint64(rows[lane])
@@ -57,7 +57,7 @@ def scatter(chart: Array, lengths: Array, rows: Array, results: Array) -> None:
                 results[row, head, child] = chart[head, child, lane]
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def exponentiate(chart: Array, n: int) -> Lanes:
     """Turn scores into weights, each child's best arc weighing 1. Returns what log Z loses."""
     shift = splat(0.0)

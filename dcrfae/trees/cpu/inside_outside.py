@@ -7,8 +7,9 @@ is not far above that. Valence may weigh more than 1, and raises the bar by as m
 """
 
 import numpy as np
-from numba import njit, prange
+from numba import prange
 
+from dcrfae.compiling import kernel
 from dcrfae.trees.cpu.groups import clear, exponentiate, gather, gather_sides, scatter, side_of
 from dcrfae.trees.cpu.lanes import (
     LANES,
@@ -27,7 +28,7 @@ _LONGEST = 300
 _LOG_LEAST, _LOG_GROWTH = np.log(1e-290), np.log(6.75)
 
 
-@njit(cache=True)
+@kernel()
 def _with_valence(head: int, child: int, weight: Array, complete: Array) -> Lanes:
     """The weight of what lies between an arc's ends, with the bonus for a side's first child."""
     left, right, total = min(head, child), max(head, child), splat(0.0)
@@ -38,7 +39,7 @@ def _with_valence(head: int, child: int, weight: Array, complete: Array) -> Lane
     return total
 
 
-@njit(cache=True)
+@kernel()
 def _back_through_valence(
     head: int, child: int, outer: Lanes, weight: Array, complete: Array, arcs: Array, spans: Array
 ) -> None:
@@ -53,7 +54,7 @@ def _back_through_valence(
         add_product(spans, right, k + 1, share, ours)
 
 
-@njit(cache=True)
+@kernel()
 def _inside(n: int, weight: Array, incomplete: Array, complete: Array, valence: bool) -> None:
     for left in range(n, 0, -1):
         store(complete, left, left, splat(1.0))
@@ -78,7 +79,7 @@ def _inside(n: int, weight: Array, incomplete: Array, complete: Array, valence: 
                 store(complete, head, end, arc + rest)
 
 
-@njit(cache=True)
+@kernel()
 def _outside(
     n: int,
     weight: Array,
@@ -108,7 +109,7 @@ def _outside(
                 add_product(spans, right, k + 1, between, load(complete, left, k))
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(nogil=True, error_model="numpy")
 def run(
     scores: Array,
     lengths: Array,
@@ -162,7 +163,7 @@ def run(
                     marginals[rows[lane], word, 0] = arcs[word, 0, lane]
 
 
-@njit(cache=True, nogil=True, parallel=True)
+@kernel(nogil=True, parallel=True)
 def run_threaded(
     scores: Array,
     lengths: Array,

@@ -12,10 +12,12 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import NDArray
+
+from dcrfae.compiling import kernel
 
 Array = NDArray[Any]
 Lanes = Any
@@ -39,7 +41,7 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, kind, _VECTOR)
 
 
-@njit(cache=True)
+@kernel()
 def charts(count: int, size: int) -> Array:
     """Zeros of shape `[count, size, size, LANES]`, with each cell on one cache line."""
     numbers = count * size * size * LANES
@@ -134,12 +136,12 @@ _define(operator.mul, "fmul")
 _define(operator.truediv, "fdiv")
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def maximum(left: Lanes, right: Lanes) -> Lanes:
     return if_greater(left, right, left, right)
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def add_product(chart: Array, row: int, column: int, left: Lanes, right: Lanes) -> None:
     store(chart, row, column, multiply_add(left, right, load(chart, row, column)))
 
@@ -148,7 +150,7 @@ _TAYLOR = tuple(1 / factorial(power) for power in range(12, -1, -1))
 _ROUNDER = 1.5 * 2**52 + 1023  # adding it leaves the nearest integer, biased, in the low bits
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def exp(x: Lanes) -> Lanes:
     """eˣ = 2ᵏ·eʳ for x up to 709, with k the integer nearest to x / log 2; 0 below −708."""
     biased = multiply_add(x, splat(1 / np.log(2.0)), splat(_ROUNDER))

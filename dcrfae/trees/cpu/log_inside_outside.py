@@ -7,13 +7,14 @@ probability of being in the tree down to its parts, in proportion to their insid
 from math import exp, log
 
 import numpy as np
-from numba import njit, prange
+from numba import prange
 
+from dcrfae.compiling import kernel
 from dcrfae.trees.cpu.groups import side_of
 from dcrfae.trees.cpu.lanes import Array
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _log_sum(terms: Array, first: int, stop: int) -> float:
     best = -np.inf
     for k in range(first, stop):
@@ -26,7 +27,7 @@ def _log_sum(terms: Array, first: int, stop: int) -> float:
     return best + log(total)
 
 
-@njit(cache=True)
+@kernel()
 def _inside(
     scores: Array, n: int, complete: Array, between: Array, terms: Array, valence: bool
 ) -> float:
@@ -50,7 +51,7 @@ def _inside(
     return float(_log_sum(terms, 1, n + 1))
 
 
-@njit(cache=True)
+@kernel()
 def _outside(
     scores: Array,
     n: int,
@@ -86,7 +87,7 @@ def _outside(
                     spans[right, k + 1] += share
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(nogil=True, error_model="numpy")
 def run(
     scores: Array,
     lengths: Array,
@@ -114,7 +115,7 @@ def run(
                 spans[head, child] = arcs[head, child] = 0.0
 
 
-@njit(cache=True, nogil=True, parallel=True)
+@kernel(nogil=True, parallel=True)
 def run_threaded(
     scores: Array,
     lengths: Array,

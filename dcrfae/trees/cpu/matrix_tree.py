@@ -5,8 +5,9 @@ float64 in any order of elimination. The kernel gives up on other sentences.
 """
 
 import numpy as np
-from numba import njit, prange
+from numba import prange
 
+from dcrfae.compiling import kernel
 from dcrfae.trees.cpu.groups import clear, exponentiate, gather, scatter
 from dcrfae.trees.cpu.lanes import (
     LANES,
@@ -24,7 +25,7 @@ from dcrfae.trees.cpu.lanes import (
 _LEAST = np.exp(-201.0)
 
 
-@njit(cache=True)
+@kernel()
 def _eliminate(n: int, weight: Array, reduced: Array) -> None:
     """Take out words n down to 2. Word k's pivot is left in `reduced[k, 0]`; 1 for padding."""
     for head in range(n + 1):
@@ -42,7 +43,7 @@ def _eliminate(n: int, weight: Array, reduced: Array) -> None:
                 add_product(reduced, head, child, share, load(reduced, k, child))
 
 
-@njit(cache=True)
+@kernel()
 def _differentiate(n: int, weight: Array, reduced: Array, slope: Array) -> None:
     """`slope` is ∂ log Z / ∂ weight, and then the marginals."""
     clear(slope, n, 0.0)
@@ -64,7 +65,7 @@ def _differentiate(n: int, weight: Array, reduced: Array, slope: Array) -> None:
             store(slope, head, child, if_greater(arc, splat(0.0), arc, splat(0.0)))
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(nogil=True, error_model="numpy")
 def run(
     scores: Array,
     lengths: Array,
@@ -98,7 +99,7 @@ def run(
             scatter(slope, lengths, rows, marginals)
 
 
-@njit(cache=True, nogil=True, parallel=True)
+@kernel(nogil=True, parallel=True)
 def run_threaded(
     scores: Array, lengths: Array, order: Array, log_z: Array, marginals: Array, threads: int
 ) -> None:

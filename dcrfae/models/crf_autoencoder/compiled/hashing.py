@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from numba import njit, prange
+from numba import prange
 from torch import Tensor
 
+from dcrfae.compiling import kernel
 from dcrfae.corpus.sentences import Ints, offsets_of
 from dcrfae.models.batch import Batch
 from dcrfae.models.crf_autoencoder.encoder import Encoder
@@ -41,7 +42,7 @@ def _hash(features: Features, encoder: Encoder, batch: Batch, tags: Tensor, keys
     return Columns(entries, offsets[:-1])
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _fill_ends(
     classes: int, tags: Array, n: int, digits: Array, as_left: Array, as_right: Array
 ) -> None:
@@ -60,7 +61,7 @@ def _fill_ends(
             as_right[1, position, t] = right + digit[4] * adjacent
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _fill(arguments: tuple[Any, ...], first: int, step: int) -> None:
     classes, bits, tags, lengths, digits, bins, table, offsets, entries, all_keys = arguments
     templates, size = len(digits), tags.shape[1]
@@ -90,7 +91,7 @@ def _fill(arguments: tuple[Any, ...], first: int, step: int) -> None:
             own[k] = table[np.uint64(keys[k])]
 
 
-@njit(cache=True, nogil=True, parallel=True)
+@kernel(nogil=True, parallel=True)
 def _fill_threaded(arguments: tuple[Any, ...], threads: int) -> None:
     for thread in prange(threads):
         _fill(arguments, np.int64(thread), threads)

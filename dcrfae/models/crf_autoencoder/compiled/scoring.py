@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 import torch
-from numba import njit, prange
+from numba import prange
 from torch import Tensor
 
+from dcrfae.compiling import kernel
 from dcrfae.corpus.sentences import offsets_of
 from dcrfae.models.batch import Batch
 from dcrfae.models.crf_autoencoder.compiled.hashing import Columns
@@ -40,7 +41,7 @@ class _Scores(torch.autograd.Function):
         return torch.from_numpy(gradient), None, None
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _sum(arguments: tuple[Any, ...], first: int, step: int) -> None:
     entries, starts, kept, offsets, lengths, runs, weights, whole, masked = arguments
     for b in range(first * len(runs) // step, (first + 1) * len(runs) // step):
@@ -58,7 +59,7 @@ def _sum(arguments: tuple[Any, ...], first: int, step: int) -> None:
                     arc += 1
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _spread(arguments: tuple[Any, ...], first: int, step: int) -> None:
     """A run belongs to one thread, so its sums have one order."""
     entries, starts, kept, offsets, lengths, runs, gradients, whole, masked = arguments
@@ -76,13 +77,13 @@ def _spread(arguments: tuple[Any, ...], first: int, step: int) -> None:
                     arc += 1
 
 
-@njit(cache=True, nogil=True, parallel=True)
+@kernel(nogil=True, parallel=True)
 def _sum_threaded(arguments: tuple[Any, ...], threads: int) -> None:
     for thread in prange(threads):
         _sum(arguments, np.int64(thread), threads)
 
 
-@njit(cache=True, nogil=True, parallel=True)
+@kernel(nogil=True, parallel=True)
 def _spread_threaded(arguments: tuple[Any, ...], threads: int) -> None:
     for thread in prange(threads):
         _spread(arguments, np.int64(thread), threads)

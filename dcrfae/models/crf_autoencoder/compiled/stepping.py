@@ -1,12 +1,12 @@
 """The step of `optimizer.py` in one pass."""
 
 import numpy as np
-from numba import njit
 
+from dcrfae.compiling import kernel
 from dcrfae.trees.cpu.lanes import Array
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(nogil=True, error_model="numpy")
 def step(weight: Array, squares: Array, gradient: Array, lr: float, l1: float) -> None:
     for k in range(len(weight)):
         total = squares[k] = squares[k] + gradient[k] * gradient[k]

@@ -1,0 +1,68 @@
+"""Compiles loops with numba, and keeps them on disk for as long as their sources stay the same.
+
+numba's own cache watches only a function's file, so it would go on running a kernel whose helpers
+or constants an upgrade has changed. Ours lies in a folder named after all that the kernel uses.
+"""
+
+import hashlib
+import logging
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
+
+import numba
+import platformdirs
+
+log = logging.getLogger(__name__)
+
+
+def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
+    """`numba.njit`, with a cache wherever there is a folder to write it to."""
+
+    def decorate(function: Callable[..., Any]) -> Any:
+        compiled = numba.njit(**options)(function)
+        if (root := _cache_root()) and compiled is not function:  # NUMBA_DISABLE_JIT leaves it
+            usual = numba.config.CACHE_DIR
+            numba.config.CACHE_DIR = str(root / _fingerprint(function.__module__))
+            try:
+                compiled.enable_caching()
+            finally:
+                numba.config.CACHE_DIR = usual
+        return compiled
+
+    return decorate
+
+
+@cache
+def _cache_root() -> Path | None:
+    """The first that can be written to of NUMBA_CACHE_DIR, the package and the user's cache."""
+    chosen = [Path(numba.config.CACHE_DIR)] if numba.config.CACHE_DIR else []
+    package = Path(__file__).parent / "__pycache__"
+    for folder in (*chosen, package, platformdirs.user_cache_path("dcrfae", appauthor=False)):
+        try:
+            (folder / "kernels").mkdir(parents=True, exist_ok=True)
+            TemporaryFile(dir=folder / "kernels").close()
+        except OSError:
+            continue
+        return folder / "kernels"
+    log.warning(
+        "Warning: no cache can be written, so each run compiles its kernels again; "
+        "set NUMBA_CACHE_DIR to a folder of yours"
+    )
+    return None
+
+
+@cache
+def _fingerprint(name: str) -> str:
+    """Of a module's source, its constants, and the modules whose compiled functions it imports."""
+    module = sys.modules[name]
+    digest = hashlib.sha256(Path(str(module.__file__)).read_bytes())
+    for value in list(vars(module).values()):
+        if isinstance(value, int | float | tuple):
+            digest.update(repr(value).encode())
+        elif type(value).__module__.startswith("numba.") and (home := value.__module__) != name:
+            digest.update(_fingerprint(home).encode())
+    return digest.hexdigest()[:16]
