@@ -13,5 +13,9 @@ def evaluate(settings: config.Evaluate) -> None:
     print(tables.evaluation(figures))
 
 
-if __name__ == "__main__":
+def main() -> None:
     command.run("evaluate", config.Evaluate, evaluate)
+
+
+if __name__ == "__main__":
+    main()

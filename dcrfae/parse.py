@@ -12,5 +12,9 @@ def parse(settings: config.Parse) -> None:
     parse_files(settings)
 
 
-if __name__ == "__main__":
+def main() -> None:
     command.run("parse", config.Parse, parse)
+
+
+if __name__ == "__main__":
+    main()

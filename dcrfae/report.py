@@ -11,7 +11,11 @@ def report(settings: config.Report) -> None:
     print(write_report(settings))
 
 
-if __name__ == "__main__":
+def main() -> None:
     if len(sys.argv) > 1 and "=" not in sys.argv[1] and not sys.argv[1].startswith("-"):
         sys.argv[1] = f"input={sys.argv[1]}"
     command.run("report", config.Report, report)
+
+
+if __name__ == "__main__":
+    main()

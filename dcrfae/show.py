@@ -11,5 +11,9 @@ def show(settings: config.Show) -> None:
     print(f"Wrote {settings.output}")
 
 
-if __name__ == "__main__":
+def main() -> None:
     command.run("show", config.Show, show)
+
+
+if __name__ == "__main__":
+    main()

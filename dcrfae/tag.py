@@ -11,5 +11,9 @@ def tag(settings: config.Tag) -> None:
     print(tag_files(settings), file=sys.stderr if settings.output == "-" else sys.stdout)
 
 
-if __name__ == "__main__":
+def main() -> None:
     command.run("tag", config.Tag, tag)
+
+
+if __name__ == "__main__":
+    main()

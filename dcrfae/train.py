@@ -40,5 +40,9 @@ def train(settings: config.Train) -> float | None:
     return accuracy
 
 
-if __name__ == "__main__":
+def main() -> None:
     command.run("config", config.Train, train)
+
+
+if __name__ == "__main__":
+    main()
