@@ -2,6 +2,7 @@
 defaults:
   - command
   - reading
+  - parsing
   - tagging
   - _self_
   - variant: fl

@@ -194,6 +194,7 @@ class Train(Learning, Reading):
     data: Data
     trees: Trees
     device: str
+    max_words: int
     out: str
     overwrite: bool
     resume: bool

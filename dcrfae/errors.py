@@ -14,3 +14,12 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     close = get_close_matches(name.lower(), choices, n=1)
     advice = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(choices)}"
     return InputError(f"unknown {kind} '{name}'; {advice}")
+
+
+def first_line(error: object) -> str:
+    """What a library's error or warning says first, or else its kind."""
+    return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
+def needs_extra(what: str, extra: str) -> InputError:
+    return InputError(f"{what} needs an extra; in the clone, run: pip install '.[{extra}]'")

@@ -9,13 +9,13 @@ import numpy as np
 from dcrfae import config, storage
 from dcrfae.corpus.punctuation import attach
 from dcrfae.corpus.sentences import BLANK, XPOS, Corpus, Ints, Sentence
+from dcrfae.devices import choose_device
 from dcrfae.errors import InputError
 from dcrfae.files import PathLike
 from dcrfae.models import trainer_class
 from dcrfae.models.base import Model
 from dcrfae.models.inference import Inference
 from dcrfae.tags.tagger import Tagged, Tagger
-from dcrfae.trees.backends import choose_device
 
 log = logging.getLogger(__name__)
 
@@ -88,7 +88,7 @@ def pack(
 def unpack(
     path: PathLike, device: str, trees: config.Trees, decode: str | None = None
 ) -> tuple[Tagger, Model, dict[str, Any]]:
-    target = choose_device(str(device), trees.name)
+    target = choose_device(str(device), trees.name).device
     header, tensors = storage.read(path)
     try:
         tagger = Tagger.from_state(header["tagger"])

@@ -10,6 +10,7 @@ import numpy as np
 
 from dcrfae import config
 from dcrfae.corpus.sentences import Corpus
+from dcrfae.devices import choose_device
 from dcrfae.errors import InputError
 from dcrfae.models import trainer_class
 from dcrfae.models.base import Task, Trainer
@@ -18,14 +19,20 @@ from dcrfae.parser import Parser
 from dcrfae.scoring.accuracy import Gold
 from dcrfae.tags.tagger import Tagger
 from dcrfae.training.loop import train
-from dcrfae.trees.backends import choose_device
 
 log = logging.getLogger(__name__)
 
 _SHARED = ("tags", "seed", "device", "stages", "preset")
-_COMMAND_ONLY = {"lang", "out", "overwrite", "resume", "seeds", "format", "encoding"} | {
-    f"data.{key}" for key in ("train", "dev", "test", "treebank", "url")
-}
+_COMMAND_ONLY = {
+    "lang",
+    "out",
+    "overwrite",
+    "resume",
+    "seeds",
+    "format",
+    "encoding",
+    "max_words",
+} | {f"data.{key}" for key in ("train", "dev", "test", "treebank", "url")}
 
 
 def fit(corpus: Corpus, **settings: Any) -> Parser:
@@ -75,7 +82,7 @@ class Fitting:
 
 def prepare(corpus: Corpus, settings: config.Train) -> Fitting:
     """Tag the corpus and make a trainer a stage. Only a supervised model gets heads."""
-    device = choose_device(settings.device, settings.trees.name)
+    device = choose_device(settings.device, settings.trees.name).device
     if not len(corpus):
         raise InputError("the training set is empty: it has no sentences")
     stages = [*(_stage(settings, keys) for keys in settings.stages), settings]

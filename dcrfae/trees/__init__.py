@@ -6,7 +6,8 @@ Every function takes
   scored `-inf` is forbidden. Column 0, the diagonal and the padding are never read.
 - `lengths`, of shape `[batch]`: the number of words, from 1 to n, not counting the root.
 - `projective`: false to let arcs cross.
-- `backend`: `"numba"`, `"triton"`, `"torch_struct"`, or `"auto"` for the fastest on the device.
+- `backend`: `"numba"`, `"triton"`, `"torch_struct"`, or `"auto"`: numba on the CPU, and on CUDA
+  Triton if its kernels run there.
 """
 
 from collections.abc import Sequence

@@ -5,12 +5,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from dcrfae.errors import InputError
+from dcrfae.errors import needs_extra
 
 try:
     from dcrfae.trees.gpu import chart, eisner, inside_outside
 except ModuleNotFoundError as error:
-    raise InputError("trees=triton needs Triton: pip install 'dcrfae[triton]'") from error
+    raise needs_extra("trees=triton", "triton") from error
 
 ONLY_DEVICE = "cuda"
 
