@@ -4,3 +4,4 @@ tags:
   endings: false
   format: ${format}
   encoding: ${encoding}
+  device: ${oc.select:device,auto}

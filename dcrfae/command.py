@@ -3,21 +3,25 @@
 import io
 import os
 import re
+import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from importlib.util import find_spec
-from typing import TypeVar
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 import hydra
 from hydra.core.config_store import ConfigStore
-from hydra.core.override_parser.types import Quote, QuotedString
+from hydra.core.hydra_config import HydraConfig
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Override, Quote, QuotedString
 from hydra.errors import MissingConfigException, OverrideParseException
-from omegaconf import DictConfig
+from omegaconf import DictConfig, OmegaConf
 
 from dcrfae import config
 from dcrfae.corpus.splits import local_languages
-from dcrfae.errors import InputError, unknown
+from dcrfae.errors import InputError, first_line, needs_extra, unknown
 
 T = TypeVar("T")
 
@@ -33,19 +37,30 @@ _FILE_LISTS = {
 }
 _NAMES = _FILE_LISTS | {"+lang", "out", "output", "model", "json", "data.url"}
 _NAMES |= {"tags.map", "tags.file", "tags.words", "tags.encoder"}
+_SWEEP = ("-m", "--multirun")
 _FROM_JOB = "from_job"  # marks an error as not Hydra's own, even once a worker has sent it back
 _EXTRAS = {"joblib": "launcher/joblib", "submitit": "launcher/submitit", "optuna": "sweeper/optuna"}
 
 
-def run(name: str, schema: type[T], task: Callable[[T], object]) -> None:
+class Call(NamedTuple):
+    """What the command line says beyond the values of the settings."""
+
+    typed: list[str]  # the keys that the user gave
+    swept: list[str]  # those of them that have several values
+    folders: tuple[Path, ...]  # of --config-dir
+
+
+def run(name: str, schema: type[T], task: Callable[[T, Call], object]) -> None:
     """Call `task` with the settings of conf/<name>.yaml and the command line, once a job."""
-    sweeping = not {"-m", "--multirun", "hydra.mode=MULTIRUN"}.isdisjoint(sys.argv)
+    sweeping = not {*_SWEEP, "hydra.mode=MULTIRUN"}.isdisjoint(sys.argv)
+    arguments = [_for_hydra(argument, name, sweeping) for argument in sys.argv[1:]]
 
     def job(values: DictConfig) -> object:
         # In a sweep Hydra runs the other jobs first, and says which one failed.
         with nullcontext() if sweeping else one_line_errors():
             try:
-                return task(config.typed(schema, values))
+                _empty_tables(values)
+                return task(config.typed(schema, values), _call(arguments))
             except Exception as error:
                 error.__dict__[_FROM_JOB] = True
                 raise
@@ -53,11 +68,11 @@ def run(name: str, schema: type[T], task: Callable[[T], object]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     os.environ["HYDRA_FULL_ERROR"] = "1"  # so that Hydra hands errors on to us
-    sys.argv[1:] = [_for_hydra(argument, name, sweeping) for argument in sys.argv[1:]]
+    sys.argv[1:] = sorted(arguments, key=lambda a: a not in _SWEEP)  # argparse wants it outside
     if "hydra/sweeper=optuna" in sys.argv:  # it minimises by default
         place = sys.argv.index("hydra/sweeper=optuna")
         sys.argv.insert(place, "hydra.sweeper.direction=maximize")
-    with one_line_errors():
+    with one_line_errors(), _tidy_termination():
         if any(argument.startswith("+lang=") for argument in sys.argv):
             _offer_local_languages()
         try:
@@ -66,6 +81,43 @@ def run(name: str, schema: type[T], task: Callable[[T], object]) -> None:
             if hasattr(error, _FROM_JOB):
                 raise
             raise InputError(_explain(error, name)) from error
+
+
+def _call(arguments: list[str]) -> Call:
+    state = HydraConfig.get()
+    typed = [key for override in _overrides(state.overrides.task) for key in _keys(override)]
+    given = [a for a in arguments if a.lstrip("+").partition("=")[0] in typed]
+    swept = [
+        override.key_or_group for override in _overrides(given) if override.is_sweep_override()
+    ]
+    sources = [source for source in state.runtime.config_sources if source.schema == "file"]
+    folders = tuple(Path(source.path) for source in sources if Path(source.path) != config.CONF)
+    return Call(typed, swept, folders)
+
+
+def _overrides(arguments: Iterable[str]) -> list[Override]:
+    return OverridesParser.create().parse_overrides(list(arguments))
+
+
+def _keys(override: Override) -> list[str]:
+    return [key.lstrip("_") for key, _ in config.flatten({override.key_or_group: override.value()})]
+
+
+def _empty_tables(values: DictConfig) -> None:
+    """Hydra would merge `prior.leaves={}` into the table, and so change nothing."""
+    for override in _overrides(HydraConfig.get().overrides.task):
+        if override.key_or_group in config.TABLES and override.value() == {}:
+            OmegaConf.update(values, override.key_or_group, {}, merge=False)
+
+
+@contextmanager
+def _tidy_termination() -> Iterator[None]:
+    """Let `kill` unwind the command as Ctrl-C does, so that no half-written file stays behind."""
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 @contextmanager
@@ -117,7 +169,7 @@ def _explain(error: Exception, command: str) -> object:
     if isinstance(error, MissingConfigException) and "/" in (error.missing_cfg_file or ""):
         for extra, option in _EXTRAS.items():
             if str(error.missing_cfg_file).startswith(f"hydra/{option}") and not find_spec(extra):
-                return f"this sweep needs an extra: pip install 'dcrfae[{extra}]'"
+                return needs_extra("this sweep", extra)
         group, _, choice = str(error.missing_cfg_file).partition("/")
         if known := config.options(group):
             known += local_languages() if group == "lang" else []
@@ -128,4 +180,4 @@ def _explain(error: Exception, command: str) -> object:
         return f"{found[1]} has several values; add -m to sweep over them"
     if found := re.match(r"Could not override '(.*)'", text):
         return config.unknown_key(found[1], command)
-    return text.strip().partition("\n")[0]
+    return first_line(error)

@@ -1,6 +1,7 @@
 """Typed settings. Their defaults live in conf/, which Hydra and `compose` both read."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,10 +16,15 @@ _PACKAGE = Path(__file__).resolve().parent
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
 
 T = TypeVar("T")
+Folders = tuple[Path, ...]
 
 DECODES = ("best", "minimum_risk")
 ORDERS = ("verb_last", "adjective_first", "adjective_last")
-_OPEN = ("prior.rules.", "prior.leaves.")  # tables whose keys are the user's
+# Their keys are the user's. Entries are merged into them, and `{}` empties one.
+TABLES = ("prior.rules", "prior.leaves", "tags.split", "variant.corruptions")
+COMMAND_ONLY = {"lang", "out", "overwrite", "resume", "seeds", "format", "encoding", "max_words"}
+COMMAND_ONLY |= {f"data.{key}" for key in ("train", "dev", "test", "treebank", "url")}
+_FLOAT32 = 3e38  # about the largest
 
 
 def require(holds: bool, key: str, value: object, what: str) -> None:
@@ -79,8 +85,10 @@ class Prior:
     def __post_init__(self) -> None:
         one_of("prior.match", self.match, "universal", "prefix")
         numbers = {key: value for key, value in flatten(vars(self)) if isinstance(value, float)}
+        for liked in self.preferences:
+            numbers[f"preferences for {liked.children}"] = abs(liked.left) + abs(liked.right)
         for key, value in numbers.items():
-            require(math.isfinite(value), f"prior.{key}", value, "finite")
+            require(abs(value) < _FLOAT32, f"prior.{key}", value, "finite, and under 3e38")
 
 
 @dataclass
@@ -94,6 +102,7 @@ class Tags(TagMap):
     endings: bool
     format: str | None  # those of the run, for the files below
     encoding: str
+    device: str
     # Only some schemes have these keys. Their defaults are in conf/tags.
     split: dict[str, list[str]] = field(default_factory=dict)
     gold: str = "upos"
@@ -281,23 +290,24 @@ def typed(schema: type[T], values: Mapping[str, Any] | DictConfig, section: str 
         ) from error
 
 
-def options(group: str) -> list[str]:
-    """The names of a group's files in conf/; none if it is no group."""
-    return sorted(path.stem for path in (CONF / group).glob("*.yaml"))
+def options(group: str, folders: Folders = ()) -> list[str]:
+    """The names of a group's files in conf/ and in `folders`; none if it is no group."""
+    return sorted({p.stem for folder in (CONF, *folders) for p in (folder / group).glob("*.yaml")})
 
 
-def compose(**settings: Any) -> Train:
+def compose(folders: Folders = (), /, **settings: Any) -> Train:
     """Settings as `dcrfae.train` would make them, without Hydra and its global state.
 
     A section's keys are given dotted or in a dict: `prior={"name": "ud", "weight": 2}`.
+    `folders` are the user's own, with further options.
     """
     flat = dict(flatten(settings))
-    config = _compose("config", flat)
+    config = _compose("config", flat, folders)
     config.out = ""
     OmegaConf.set_struct(config, True)
     for key, value in flat.items():
         try:
-            OmegaConf.update(config, key, _plain(value), force_add=key.startswith(_OPEN))
+            OmegaConf.update(config, key, _plain(value), merge=False, force_add=in_table(key))
         except OmegaConfBaseException as error:
             if key in dict(flatten(_container(config))):
                 raise InputError(f"{key}: {str(error).splitlines()[0]}") from error
@@ -311,27 +321,37 @@ def keys(command: str) -> list[str]:
     return [name.lstrip("_").removesuffix(".name") for name in names]
 
 
+def own_keys(group: str, option: str) -> list[str]:
+    """Those that an option's file sets in its group."""
+    return list(map(str, OmegaConf.load(CONF / group / f"{option}.yaml")))
+
+
 def unknown_key(key: str, command: str = "config") -> InputError:
     if key in keys(command) or key.removeprefix("tags.") in Tags.__annotations__:
         return InputError(f"{key} is no key of the chosen {key.partition('.')[0]}")
     return unknown("key", key, keys(command))
 
 
+def in_table(key: str) -> bool:
+    return key.rpartition(".")[0] in TABLES
+
+
 def flatten(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Dotted keys and their values. An empty table is a value."""
     for key, value in settings.items():
-        if isinstance(value, Mapping):
+        if isinstance(value, Mapping) and (value or f"{prefix}{key}" not in TABLES):
             yield from flatten(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value
 
 
-def _compose(name: str, choices: dict[str, Any]) -> DictConfig:
+def _compose(name: str, choices: dict[str, Any], folders: Folders = ()) -> DictConfig:
     """Merge the defaults list of conf/<name>.yaml. Takes the groups' choices out of `choices`."""
     own = cast(DictConfig, OmegaConf.load(CONF / f"{name}.yaml"))
     parts: list[Any] = []
     overrides: dict[str, Any] = {}  # an option may choose for the groups before its own
     if (preset := choices.pop("preset", None)) is not None:
-        parts += _option("preset", preset, overrides)
+        parts += _option("preset", preset, overrides, folders)
     for entry in reversed(own.pop("defaults")):
         if isinstance(entry, str):
             parts.append(own if entry == "_self_" else OmegaConf.load(CONF / f"{entry}.yaml"))
@@ -339,18 +359,19 @@ def _compose(name: str, choices: dict[str, Any]) -> DictConfig:
         ((group, default),) = entry.items()
         if not group.startswith("override hydra/"):
             default = choices.pop(f"{group}.name", overrides.get(group, default))
-            parts += _option(group, choices.pop(group, default), overrides)
+            parts += _option(group, choices.pop(group, default), overrides, folders)
     config = cast(DictConfig, OmegaConf.merge(*reversed(parts)))
     del config["hydra"]
     return config
 
 
-def _option(group: str, choice: object, overrides: dict[str, Any]) -> list[Any]:
+def _option(group: str, choice: object, overrides: dict[str, Any], folders: Folders) -> list[Any]:
     """An option's content, then that of the options it builds on. Adds to `overrides`."""
     name = "none" if choice is None else str(choice)
-    if name not in options(group):
-        raise unknown(group, name, options(group))
-    text = (CONF / group / f"{name}.yaml").read_text(encoding="utf-8")
+    if name not in options(group, folders):
+        raise unknown(group, name, options(group, folders))
+    paths = (folder / group / f"{name}.yaml" for folder in (CONF, *folders))
+    text = next(filter(Path.exists, paths)).read_text(encoding="utf-8")
     content = cast(DictConfig, OmegaConf.create(text))
     parts: list[Any] = []
     for entry in reversed(content.pop("defaults", [])):
@@ -360,8 +381,9 @@ def _option(group: str, choice: object, overrides: dict[str, Any]) -> list[Any]:
         elif entry.startswith("/"):
             parts.append(OmegaConf.load(CONF / f"{entry[1:]}.yaml"))
         elif entry != "_self_":
-            parts += _option(group, entry, overrides)
-    return [content if text.startswith("# @package _global_") else {group: content}, *parts]
+            parts += _option(group, entry, overrides, folders)
+    is_global = re.search(r"^#\s*@package\s+_global_", text, re.MULTILINE)
+    return [content if is_global else {group: content}, *parts]
 
 
 def _container(config: DictConfig) -> dict[str, Any]:

@@ -83,3 +83,8 @@ def _pytorch_problem(gpu: torch.device) -> str | None:
     except RuntimeError as error:
         return f"this PyTorch cannot use {gpu} ({first_line(error)}); see docs/install.md"
     return None
+
+
+def device_for_networks(name: str) -> torch.device:
+    """For ordinary PyTorch work, which needs no kernels of ours."""
+    return choose_device(name, "torch_struct").device

@@ -1,7 +1,10 @@
 """The error that a user can put right."""
 
+import logging
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+log = logging.getLogger(__name__)
 
 
 class InputError(ValueError):
@@ -23,3 +26,9 @@ def first_line(error: object) -> str:
 
 def needs_extra(what: str, extra: str) -> InputError:
     return InputError(f"{what} needs an extra; in the clone, run: pip install '.[{extra}]'")
+
+
+def warn_of_no_effect(keys: Iterable[str], reason: str) -> None:
+    """Of settings that the user gave."""
+    for key in keys:
+        log.warning(f"Warning: {key} has no effect, since {reason}")

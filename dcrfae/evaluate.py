@@ -6,7 +6,7 @@ from dcrfae.scoring import tables
 from dcrfae.scoring.evaluation import evaluate_files
 
 
-def evaluate(settings: config.Evaluate) -> None:
+def evaluate(settings: config.Evaluate, call: command.Call) -> None:
     figures = evaluate_files(settings)
     if settings.json:
         write_json(settings.json, figures)

@@ -13,7 +13,10 @@ from dcrfae.errors import InputError
 
 PathLike = str | os.PathLike[str]
 
-DRAFTS = ".*.part"  # the files that a killed writer leaves behind
+
+def drafts(path: Path) -> list[Path]:
+    """What killed writers of `path` have left behind."""
+    return list(path.parent.glob(f".{path.name}.*.part"))
 
 
 @contextmanager
@@ -37,6 +40,10 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(draft)):  # as when the disk is full
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

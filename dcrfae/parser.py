@@ -9,11 +9,11 @@ import numpy as np
 from dcrfae import config, storage
 from dcrfae.corpus.punctuation import attach
 from dcrfae.corpus.sentences import BLANK, XPOS, Corpus, Ints, Sentence
-from dcrfae.devices import choose_device
+from dcrfae.devices import NO_GPU, choose_device
 from dcrfae.errors import InputError
 from dcrfae.files import PathLike
 from dcrfae.models import trainer_class
-from dcrfae.models.base import Model
+from dcrfae.models.base import CROSSING, VALENCE, Model
 from dcrfae.models.inference import Inference
 from dcrfae.tags.tagger import Tagged, Tagger
 
@@ -88,7 +88,6 @@ def pack(
 def unpack(
     path: PathLike, device: str, trees: config.Trees, decode: str | None = None
 ) -> tuple[Tagger, Model, dict[str, Any]]:
-    target = choose_device(str(device), trees.name).device
     header, tensors = storage.read(path)
     try:
         tagger = Tagger.from_state(header["tagger"])
@@ -102,6 +101,10 @@ def unpack(
         raise
     except (LookupError, TypeError, ValueError, RuntimeError) as error:
         raise storage.damaged(path) from error
+    host_work = VALENCE if model.trees.valence else None if projective else CROSSING
+    target, reason = choose_device(str(device), trees.name, host_work)
+    if reason not in (None, NO_GPU):
+        log.info(f"{path} parses on the CPU: {reason}")
     return tagger, model.to(target), settings
 
 

@@ -5,7 +5,7 @@ import sys
 from dcrfae import command, config
 
 
-def report(settings: config.Report) -> None:
+def report(settings: config.Report, call: command.Call) -> None:
     from dcrfae.reporting import write_report  # matplotlib is slow to import
 
     print(write_report(settings))

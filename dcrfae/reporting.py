@@ -39,7 +39,7 @@ def write_report(settings: config.Report) -> str:
         figures = [_mean_and_deviation(seeds, name) for name in metrics]
         cells = (" ± ".join(f"{x:.2f}" for x in pair if x is not None) for pair in figures)
         shown.append([*("" if v is None else str(v) for v in values), str(len(seeds)), *cells])
-        exact.append([*values, len(seeds), *(x for pair in figures for x in pair)])
+        exact.append([*map(_as_text, values), len(seeds), *(x for pair in figures for x in pair)])
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(exact)
     write_text(folder / "table.csv", text.getvalue())
@@ -55,6 +55,11 @@ def write_report(settings: config.Report) -> str:
         plots.save(figure, folder / f"{'-'.join(pair)}.png")
     log.info(f"The table and plots are in {folder}")
     return markdown(shown)
+
+
+def _as_text(value: Any) -> Any:
+    """A spreadsheet would run a name such as `=1+1.conllu` as a formula."""
+    return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value
 
 
 def _measured(seeds: list[Values], metric: str) -> list[float]:

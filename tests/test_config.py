@@ -7,6 +7,7 @@ import yaml
 from hydra import compose, initialize_config_dir
 
 from dcrfae import InputError, config
+from tests.support import succeeds
 
 GROUPS = ("variant", "em", "prior", "tags", "trees", "model")
 
@@ -49,6 +50,7 @@ def test_takes_numpy_scalars():
         ({"regularizer": "papre"}, "did you mean 'paper'"),
         ({"p": 1}, r"p=1.0: it must be in \[0, 1\)"),
         ({"p": float("nan")}, "p=nan"),
+        ({"prior.weight": 1e39}, "prior.weight=1e.39: it must be finite"),
         ({"p_word": -0.1}, "p_word=-0.1"),
         ({"mu": -1}, "mu=-1.0: it must be 0 or more"),
         ({"epochs": 2.5}, "epochs: .*2.5"),
@@ -111,3 +113,12 @@ def test_tuned_settings_follow_language_prior_and_variant():
     for overrides in ([], ["+lang=dutch", "variant=wl_fl"]):
         with pytest.raises(InputError, match="has no settings for this"):
             hydra_settings("+tuned=ud2", *overrides)
+
+
+def test_an_empty_table_empties_it(tmp_path):
+    assert config.compose(prior={"name": "strong", "leaves": {}}).prior.leaves == {}
+    assert config.compose(tags={"name": "fine", "split": {}}).tags.split == {}
+    assert config.compose(prior={}, model={}) == config.compose()
+    succeeds("train", "prior=strong", "prior.leaves={}", "epochs=0", "out=run", cwd=tmp_path)
+    prior = yaml.safe_load((tmp_path / "run/config.yaml").read_text())["prior"]
+    assert prior["leaves"] == {} and prior["rules"]

@@ -1,8 +1,10 @@
 import csv
 import json
+from dataclasses import asdict
 from statistics import mean, stdev
 
 import pytest
+from omegaconf import OmegaConf
 
 from dcrfae import InputError, config
 from dcrfae.reporting import write_report
@@ -13,7 +15,7 @@ def finished(folder, accuracy, **settings):
     """A run's folder, as far as a report reads it."""
     folder.mkdir(parents=True)
     values = {"variant": {"name": "fl"}, "mu": 0.3, "p": 0.3, "seed": 0} | settings
-    (folder / "config.yaml").write_text(json.dumps(values | {"p_word": values["p"]}))
+    (folder / "config.yaml").write_text(OmegaConf.to_yaml(values | {"p_word": values["p"]}))
     (folder / "metrics.json").write_text(json.dumps({"test": {"le10": None, "all": accuracy}}))
 
 
@@ -75,3 +77,18 @@ def test_refusals(tmp_path):
     (tmp_path / "a/metrics.json").write_text("{")
     with pytest.raises(InputError, match=r"a: metrics\.json or config\.yaml is damaged"):
         report(tmp_path)
+
+
+def test_a_repeated_run_is_no_further_seed(tmp_path, caplog):
+    for name, mu in (("0", 0.1), ("1", 0.2), ("2", 0.2)):
+        finished(tmp_path / name, 50, mu=mu)
+    assert report(tmp_path)[2:] == ["| 0.1 | 1 | 50.00 |", "| 0.2 | 1 | 50.00 |"]
+    assert "2 has the settings and seed of" in caplog.text
+
+
+def test_shows_keys_that_were_set_by_hand_beside_a_choice(tmp_path):
+    own = {"train": "=few.conllu", "max_length": 40}
+    finished(tmp_path / "a", 50, **asdict(config.compose()))
+    finished(tmp_path / "b", 60, **asdict(config.compose(model="supervised", data=own)))
+    assert report(tmp_path)[0] == "| model | data.train | data.max_length | runs | test.all |"
+    assert "supervised,'=few.conllu,40" in (tmp_path / "report/table.csv").read_text()

@@ -133,3 +133,24 @@ def test_basque(treebanks, tmp_path):
     trained, evaluated = metrics(tmp_path / "run")["test"], metrics(tmp_path)
     assert trained == pytest.approx({key: evaluated[key] for key in trained}, abs=0.1)
     assert trained["le10"] > 45
+
+
+def test_a_run_opens_with_what_it_is_and_ends_with_the_better_chain(data, tmp_path):
+    arguments = "+lang=toy", "device=cpu"
+    done = succeeds("train", *arguments, "prior=ud", "epochs=1", cwd=tmp_path, DCRFAE_DATA=data)
+    first, *_, last = done.stderr.splitlines()
+    assert first == (
+        "Training model=crf_autoencoder variant=fl prior=ud tags=upos seed=0 device=cpu trees=numba"
+    )
+    chains = "-m", "model=left_chain,right_chain", "out=chains"
+    succeeds("train", *arguments, *chains, cwd=tmp_path, DCRFAE_DATA=data)
+    left, right = (metrics(folder)["test"] for folder in sorted(tmp_path.glob("chains/*/")))
+    assert right["all"] > left["all"] and "on its right" in last
+    assert last.endswith("has {le10:.2f} / {le15:.2f} / {all:.2f} on test".format(**right))
+
+
+def test_the_script_runs_the_commands(tmp_path):
+    assert "evaluate" in succeeds("__main__", cwd=tmp_path).stdout
+    assert "did you mean 'train'" in refusal("__main__", "trian", cwd=tmp_path)
+    succeeds("__main__", "train", "model=rules", "out=run", cwd=tmp_path)
+    assert succeeds("__main__", "report", "run", cwd=tmp_path).stdout.startswith("| runs |")

@@ -22,6 +22,13 @@ T = TypeVar("T")
 
 SHOWN = 40  # the most tags, and features, in a summary
 
+# Keys that all models are given, though not all learn by them.
+SHARED_KEYS = frozenset(
+    {"em", "epochs", "l1", "lr", "mu", "prior", "regularizer", "seed", "stages", "tags.endings"}
+)
+VALENCE = "trees with valence are found on the CPU"
+CROSSING = "trees with crossing arcs are found on the CPU"
+
 Posteriors = Callable[[Batch], Tensor]  # expected counts of arcs, as [batch, head, child]
 Figures = dict[str, list[float]]  # by name, one value a run
 State = tuple[dict[str, Any], dict[str, Tensor]]  # what JSON can hold, and tensors on the host
@@ -144,7 +151,13 @@ class Trainer(ABC):
 
     model_class: ClassVar[type[Model]]
     reads_heads: ClassVar[bool] = False
+    reads: ClassVar[frozenset[str]] = SHARED_KEYS  # the user is told that the others do nothing
     model: Model
+
+    @classmethod
+    def host_work(cls, settings: config.Learning) -> str | None:
+        """What would make a GPU wait for the host at every step, if anything."""
+        return None
 
     def __init__(self, task: Task) -> None:
         """Make an untrained model, with one run a seed."""

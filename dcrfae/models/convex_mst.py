@@ -42,7 +42,12 @@ class FrankWolfe(Trainer):
     """Vectors over arcs are on the host, and follow the order of `batches`."""
 
     model_class = ConvexMst
+    reads = frozenset({"epochs", "prior", "stages"})
     model: ConvexMst
+
+    @classmethod
+    def host_work(cls, settings: config.Learning) -> str | None:
+        return "Convex-MST solves its regression on the CPU"
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)

@@ -6,7 +6,6 @@ import torch
 from torch import Tensor, nn
 
 from dcrfae.models.base import SHOWN, Summary
-from dcrfae.models.batch import Batch
 from dcrfae.models.lookup import look_up, shapes_of
 from dcrfae.tags.text import ROOT, UNKNOWN, TagSet
 
@@ -42,10 +41,10 @@ class Decoder(nn.Module):
             self.register_buffer(name, None)
         self.update(torch.zeros(runs, len(self.pairs), dtype=torch.float64))
 
-    def reserve(self, batches: Iterable[Batch]) -> None:
-        """Store every pair that these sentences could count."""
+    def reserve(self, batches: Iterable[tuple[Tensor, Tensor]]) -> None:
+        """Store every pair that could be counted, given the classes of heads and of children."""
         if not self.is_dense:
-            self._store(*(self._pairs(batch.tags, batch.tags).unique() for batch in batches))
+            self._store(*(self._pairs(heads, children).unique() for heads, children in batches))
 
     def forward(self, heads: Tensor, children: Tensor, runs: Tensor) -> Tensor:
         """log θ as `[batch, head, child]`, for classes given as `[batch, n + 1]`."""

@@ -23,10 +23,12 @@ def vote(members: Sequence[tuple[Model, Text]]) -> tuple[Ints, NDArray[np.float6
     heads, confidence = np.zeros(len(text.classes), np.int64), np.zeros(len(text.classes))
     for batch in sweep(text, 1, model.device):
         each = (
-            member.posteriors(Batch.of(own, batch.chosen.repeat(member.runs, 0), model.device))
+            member.posteriors(Batch.of(own, batch.chosen.repeat(member.runs, 0), member.device))
             for member, own in members
         )
-        mean = torch.cat([posteriors.view(-1, *batch.grid) for posteriors in each]).mean(0)
+        mean = torch.cat(
+            [posteriors.to(model.device).view(-1, *batch.grid) for posteriors in each]
+        ).mean(0)
         best, words = model.trees.of_arcs.argmax(batch, mean), text.word_indices(batch.chosen[0])
         heads[words] = batch.to_words(best)[0]
         confidence[words] = batch.to_words(mean.gather(1, best[:, None])[:, 0])[0]

@@ -44,6 +44,7 @@ class Fixed(Model):
 
 class FixedTrainer(Trainer):
     model_class: ClassVar[type[Fixed]]
+    reads = frozenset[str]()
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)

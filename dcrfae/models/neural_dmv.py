@@ -67,6 +67,7 @@ class NeuralDmv(Dmv):
 
 class NeuralTrainer(DmvTrainer):
     model_class = NeuralDmv
+    reads = DmvTrainer.reads | {"lr", "seed"}
 
     def __init__(self, task: Task) -> None:
         self.options = task.options(Options)

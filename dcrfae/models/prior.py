@@ -46,7 +46,8 @@ class Prior(nn.Module):
             arcs *= tagset.orders[liked.order] if liked.order else 1
             bonus[:, _LEFT] += liked.left * arcs
             bonus[:, _RIGHT] += liked.right * arcs
-        costs = torch.tensor([max(settings.leaves.get(n, 0.0) for n in {*k, ""}) for k in kinds])
+        listed = ([settings.leaves[n] for n in kind if n in settings.leaves] for kind in kinds)
+        costs = torch.tensor([max(own, default=0.0) for own in listed])
         bonus[:, :_NO_ARC] -= costs[:, None, None]
         is_function_word = costs >= _FUNCTION_WORD
         bonus[kinds[matched[ROOT]], _RIGHT] -= costs * is_function_word
@@ -58,6 +59,7 @@ class Prior(nn.Module):
         self.register_buffer("bonus", bonus * words)
         self.register_buffer("sides", sides * (is_function_word[symbols] & ~roles[:, 1]))
         self.register_buffer("roles", roles)
+        self.idle = _idle(settings, frozenset().union(*matched), bool(self.sides.any()))
         self.reads_tags = bool(bonus.any())
         self.reads_places = any(
             (
@@ -122,3 +124,21 @@ def _matched(settings: config.Prior, tagset: TagSet) -> list[frozenset[str]]:
         frozenset(names & (tags | {CLOSED} if leaf else tags))
         for tags, leaf in zip(own, leaves, strict=True)
     ]
+
+
+def _idle(settings: config.Prior, present: frozenset[str], has_sides: bool) -> list[str]:
+    """The keys that add nothing to any arc, for lack of a class with the tags that they name."""
+    rules = {h: h in present and not present.isdisjoint(c) for h, c in settings.rules.items()}
+    active = {
+        **{f"rules.{head}": fits for head, fits in rules.items()},
+        **{f"leaves.{name}": name in present for name in settings.leaves},
+        "weight": any(rules.values()),
+        "sides": has_sides or not settings.sides,
+        "preferences": not settings.preferences
+        or any(
+            not present.isdisjoint(liked.children)
+            and not (liked.heads and present.isdisjoint(liked.heads))
+            for liked in settings.preferences
+        ),
+    }
+    return [f"prior.{key}" for key, is_active in active.items() if not is_active]

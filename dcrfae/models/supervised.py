@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import torch
 
 from dcrfae import config
+from dcrfae.corpus.sentences import Ints
 from dcrfae.models.base import Figures, Posteriors, Task, Trainer
 from dcrfae.models.batch import tree_score
 from dcrfae.models.crf_autoencoder.crf import Crf, EncoderOptions
@@ -26,6 +27,7 @@ class Supervised(Crf):
 
 class SupervisedTrainer(Trainer):
     model_class, reads_heads = Supervised, True
+    reads = frozenset({"epochs", "l1", "lr", "seed"})
     model: Supervised
 
     def __init__(self, task: Task) -> None:
@@ -52,6 +54,9 @@ class SupervisedTrainer(Trainer):
             optimizer.step(loss)
             total += batch.sum_by_run(loss.detach())
         return {"objective": (total / len(self.text)).tolist()}
+
+    def review(self, heads: Ints) -> None:
+        self.model.warn_of_huge_weights()
 
 
 TRAINER = SupervisedTrainer

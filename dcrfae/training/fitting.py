@@ -2,37 +2,31 @@
 
 import hashlib
 import logging
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import torch
 
 from dcrfae import config
 from dcrfae.corpus.sentences import Corpus
 from dcrfae.devices import choose_device
 from dcrfae.errors import InputError
 from dcrfae.models import trainer_class
-from dcrfae.models.base import Task, Trainer
+from dcrfae.models.base import CROSSING, Task, Trainer
 from dcrfae.models.inference import Inference
 from dcrfae.parser import Parser
 from dcrfae.scoring.accuracy import Gold
+from dcrfae.tags.idle import warn_of_idle_tag_keys
 from dcrfae.tags.tagger import Tagger
+from dcrfae.training.idle import warn_of_idle_keys
 from dcrfae.training.loop import train
+from dcrfae.training.stages import Stage, stages_of
+from dcrfae.trees.backends import automatic
 
 log = logging.getLogger(__name__)
-
-_SHARED = ("tags", "seed", "device", "stages", "preset")
-_COMMAND_ONLY = {
-    "lang",
-    "out",
-    "overwrite",
-    "resume",
-    "seeds",
-    "format",
-    "encoding",
-    "max_words",
-} | {f"data.{key}" for key in ("train", "dev", "test", "treebank", "url")}
 
 
 def fit(corpus: Corpus, **settings: Any) -> Parser:
@@ -42,12 +36,13 @@ def fit(corpus: Corpus, **settings: Any) -> Parser:
     """
     if not isinstance(corpus, Corpus):
         raise InputError("fit takes a corpus; make one with dcrfae.read(path)")
-    for key, _ in config.flatten(settings):
-        if key in _COMMAND_ONLY:
+    typed = [key for key, _ in config.flatten(settings)]
+    for key in typed:
+        if key in config.COMMAND_ONLY:
             raise InputError(
                 f"{key} is a key of the command only: fit makes one parser, and no files"
             )
-    fitting = prepare(corpus, config.compose(**settings))
+    fitting = prepare(corpus, config.compose(**settings), typed)
     for _ in train(fitting.trainer, fitting.earlier):
         pass
     return fitting.parser()
@@ -66,8 +61,8 @@ class Fitting:
         """All that decides the model; a run resumes only where this is the same."""
         values = asdict(self.settings)
         record = {field.name: values[field.name] for field in fields(config.Learning)}
-        for key in ("map", "file", "text", "words", "format", "encoding"):
-            del record["tags"][key]  # they find files, whose effect is in the digest
+        for key in ("map", "file", "text", "words", "format", "encoding", "device"):
+            del record["tags"][key]  # their effect is in the digest
         data = {"max_length": self.settings.data.max_length, "digest": self.digest}
         return record | {"data": data, "trees": {"projective": self.settings.trees.projective}}
 
@@ -80,16 +75,28 @@ class Fitting:
         return Parser(self.tagger, self.trainer.model, self.record)
 
 
-def prepare(corpus: Corpus, settings: config.Train) -> Fitting:
-    """Tag the corpus and make a trainer a stage. Only a supervised model gets heads."""
-    device = choose_device(settings.device, settings.trees.name).device
+def prepare(
+    corpus: Corpus,
+    settings: config.Train,
+    typed: Sequence[str] = (),
+    folders: config.Folders = (),
+    job: int | None = None,
+) -> Fitting:
+    """Tag the corpus and make a trainer a stage. Only a supervised model gets heads.
+
+    `typed` are the keys that the user gave, `folders` hold their own options, and `job` is the
+    run's number in a parallel sweep.
+    """
+    stages = [*stages_of(settings, folders), Stage(settings, typed)]
+    device, reason = choose_device(settings.device, settings.trees.name, _host_work(stages), job)
     if not len(corpus):
         raise InputError("the training set is empty: it has no sentences")
-    stages = [*(_stage(settings, keys) for keys in settings.stages), settings]
+    log.info(_opening(settings, device, reason))
+    warn_of_idle_tag_keys(settings.tags, typed)
     tagger = Tagger.fit(corpus, settings.tags)
     tagged, seeds = tagger.tag(corpus), range(settings.seed, settings.seed + settings.seeds)
     trainers, digest = [], hashlib.sha256(repr(tagger.tagset).encode())
-    for stage in stages:
+    for stage, keys, is_listed in stages:
         kind, most = trainer_class(stage.model["name"]), stage.data.max_length
         kept = np.flatnonzero((tagged.text.lengths >= 1) & (tagged.text.lengths <= most))
         text, gold = tagged.text.select(kept), None
@@ -100,8 +107,9 @@ def prepare(corpus: Corpus, settings: config.Train) -> Fitting:
             )
         if kind.reads_heads:
             gold = Gold(corpus, ~tagged.punctuation).heads[tagged.text.word_indices(kept)]
-        for array in (*vars(text).values(), gold):
-            digest.update(b"" if array is None else array.tobytes())
+        if is_listed:
+            for array in (*vars(text).values(), gold):
+                digest.update(b"" if array is None else array.tobytes())
         if stage is settings:
             log.info(
                 f"Read {len(corpus):,} training sentences and kept {len(text):,} of at most {most} "
@@ -111,16 +119,32 @@ def prepare(corpus: Corpus, settings: config.Train) -> Fitting:
         projective = stage.trees.projective is not False
         trees = Inference(settings.trees.name, projective, stage.decode == "minimum_risk")
         trainers.append(kind(Task(stage, tagger.tagset, text, seeds, device, trees, gold)))
-    return Fitting(settings, tagger, trainers[-1], trainers[:-1], digest.hexdigest())
+        warn_of_idle_keys(stage, trainers[-1], keys, is_stage=stage is not settings)
+    earlier = trainers[:-1] if "stages" in trainers[-1].reads else []
+    return Fitting(settings, tagger, trainers[-1], earlier, digest.hexdigest())
 
 
-def _stage(settings: config.Train, keys: dict[str, Any]) -> config.Train:
-    """A stage has its model's defaults, but the run's prior and length unless it sets its own."""
-    given = dict(config.flatten(keys))
-    for key in given:
-        if key in _COMMAND_ONLY or key.partition(".")[0] in _SHARED:
-            raise InputError(f"stages: {key} is a key of the whole run, not of a stage")
-    if not {"prior", "prior.name"} & given.keys():
-        prior = dict(config.flatten(asdict(settings.prior), "prior."))
-        given = prior | {"prior.name": "none"} | given
-    return config.compose(**{"data.max_length": settings.data.max_length} | given)
+def _host_work(stages: list[Stage]) -> str | None:
+    for settings, *_ in stages:
+        if work := trainer_class(settings.model["name"]).host_work(settings):
+            return work
+        if settings.trees.projective is False:
+            return CROSSING
+    return None
+
+
+def _opening(settings: config.Train, device: torch.device, reason: str | None) -> str:
+    """What the run is, in the keys that would ask for it."""
+    backend = settings.trees.name if settings.trees.name != "auto" else automatic(device)
+    stages = [str(dict(config.flatten(keys)).get("model", "a stage")) for keys in settings.stages]
+    parts = [
+        f"+preset={settings.preset}" if settings.preset else "",
+        f"model={settings.model['name']}",
+        f"(after {', '.join(stages)})" if stages else "",
+        f"variant={settings.variant.name} prior={settings.prior.name} tags={settings.tags.name}",
+        f"seed={settings.seed}",
+        f"seeds={settings.seeds}" if settings.seeds > 1 else "",
+        f"device={device} trees={backend}",
+        f"({reason})" if reason else "",
+    ]
+    return f"Training {' '.join(filter(None, parts))}"

@@ -1,5 +1,7 @@
 """A run's folder: who may write in it, and what is there to go on from."""
 
+import errno
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -11,10 +13,15 @@ from omegaconf import OmegaConf
 
 from dcrfae import config, storage
 from dcrfae.errors import InputError
-from dcrfae.files import DRAFTS, write_json, write_text
+from dcrfae.files import drafts, write_json, write_text
 from dcrfae.models.base import Figures
 from dcrfae.parser import pack
 from dcrfae.training.fitting import Fitting
+from dcrfae.training.recorded import difference, read_settings
+
+log = logging.getLogger(__name__)
+
+_WRITTEN = ("checkpoint", "config.yaml", "metrics.json", "model")
 
 
 @dataclass(frozen=True)
@@ -27,8 +34,9 @@ class RunFolder:
     @property
     def runs(self) -> list["RunFolder"]:
         """Where each seed's results go: here if there is one seed, and else in a folder each."""
-        fittings = map(self.fitting.alone, range(self.fitting.settings.seeds))
-        return list(map(RunFolder, _run_paths(self.path, self.fitting.settings), fittings))
+        settings = self.fitting.settings
+        paths = _seed_paths(self.path, settings.seed, settings.seeds) or [self.path]
+        return [RunFolder(path, self.fitting.alone(run)) for run, path in enumerate(paths)]
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -39,8 +47,13 @@ class RunFolder:
             lock.acquire(blocking=False)
         except filelock.Timeout:
             raise InputError(
-                f"another run is writing to {self.path}; choose another out="
+                f"another run is writing to {self.path}; choose another out=, "
+                f"or if that run is dead, delete {lock.lock_file}"
             ) from None
+        except (OSError, NotImplementedError) as error:
+            if getattr(error, "errno", errno.ENOLCK) not in (errno.ENOLCK, errno.EOPNOTSUPP):
+                raise
+            log.warning(f"Warning: {self.path} cannot be locked, so start no second run in it")
         try:
             yield
         finally:
@@ -59,10 +72,10 @@ class RunFolder:
         if saved is None or not settings.resume:
             return []
         header, tensors = storage.read(saved)
-        if difference := _difference(header.get("settings", {}), self.fitting.record):
+        if change := difference(header.get("settings", {}), self.fitting.record):
             if settings.overwrite:
                 return []
-            raise InputError(f"cannot resume {saved}: {difference}; overwrite=true starts again")
+            raise InputError(f"cannot resume {saved}: {change}; overwrite=true starts again")
         if saved.name == "model":
             return None if (self.path / "metrics.json").exists() else []
         try:
@@ -79,16 +92,20 @@ class RunFolder:
 
     def begin(self, history: list[Figures]) -> None:
         """Clear away what an earlier run left. A model stays until the new one replaces it."""
-        self.save_checkpoint(history)
         paths = {run.path: run.fitting.settings for run in (*self.runs, self)}
-        for folder in {*paths, *self._earlier_runs()}:
-            stale = () if folder in paths else ("model", "config.yaml")
-            for pattern in ("metrics.json", "events.out.tfevents.*", DRAFTS, *stale):
-                for path in folder.glob(pattern):
-                    path.unlink()
-            if stale and folder.exists() and not any(folder.iterdir()):
-                folder.rmdir()
+        replaces = any((self.path / name).exists() for name in _WRITTEN)
+        earlier = [*self._seed_folders("checkpoint"), *self._seed_folders("model")]
+        self.save_checkpoint(history)
+        if replaces:
+            for folder in {*paths, *earlier}:
+                for path in [*folder.glob("events.out.tfevents.*"), folder / "metrics.json"]:
+                    path.unlink(missing_ok=True)
+                if folder not in paths:
+                    _remove(folder / "config.yaml")
         for folder, settings in paths.items():
+            for name in _WRITTEN:
+                for draft in drafts(folder / name):
+                    draft.unlink()
             write_text(folder / "config.yaml", OmegaConf.to_yaml(asdict(settings)))
 
     def save_checkpoint(self, history: list[Figures]) -> None:
@@ -101,48 +118,66 @@ class RunFolder:
         header = {"settings": fitting.record, "history": history}
         storage.write(self.path / "checkpoint", header, tensors)
 
-    def finish(self, metrics: dict[str, Any], each_run: list[dict[str, Any]], chosen: int) -> None:
+    def save_models(self, chosen: int) -> None:
         """With several seeds, the model beside their folders is the chosen one."""
+        runs = self.runs
+        for path in set(self._seed_folders("model")) - {run.path for run in runs}:
+            _remove(path / "model")
+        if len(runs) > 1:
+            for run, folder in enumerate(runs):
+                folder._save_model(run)
+        self._save_model(chosen)
+
+    def finish(self, metrics: dict[str, Any], each_run: list[dict[str, Any]]) -> None:
         if len(each_run) > 1:
-            for run, folder in enumerate(self.runs):
-                folder._save_results(run, each_run[run])
-        self._save_results(chosen, metrics)
+            for folder, own in zip(self.runs, each_run, strict=True):
+                write_json(folder.path / "metrics.json", own)
+        write_json(self.path / "metrics.json", metrics)
         (self.path / "checkpoint").unlink()
 
-    def _save_results(self, run: int, metrics: dict[str, Any]) -> None:
+    def _save_model(self, run: int) -> None:
         fitting = self.fitting
         content = pack(fitting.tagger, fitting.trainer.model, fitting.record, run)
         storage.write(self.path / "model", *content)
-        write_json(self.path / "metrics.json", metrics)
 
-    def _earlier_runs(self) -> list[Path]:
-        """The folders of seeds that were trained together here, unlike runs started in them."""
-        return [p for p in self.path.glob("seed_*/") if not (p / ".lock").exists()]
+    def _seed_folders(self, name: str) -> list[Path]:
+        """Those of the run that wrote this file, unless a run has been started in them since."""
+        try:
+            settings = storage.read(self.path / name)[0]["settings"]
+            folders = _seed_paths(self.path, settings["seed"], settings["seeds"])
+        except (InputError, KeyError):
+            return []
+        return [folder for folder in folders if not (folder / ".lock").exists()]
 
 
 def check_free(path: Path, settings: config.Train) -> None:
-    if settings.resume or settings.overwrite:
+    """Refuse to write over anything but the run that is to be resumed."""
+    has_run = (path / "checkpoint").exists() or (path / "model").exists()
+    if settings.overwrite or (settings.resume and has_run):
         return
     if (path / "checkpoint").exists():
         raise InputError(f"{path} holds an unfinished run; add resume=true, or overwrite=true")
-    for folder in (path, *_run_paths(path, settings)):
-        if (folder / "model").exists() or (folder / "metrics.json").exists():
-            raise InputError(
-                f"{folder} holds a finished run; choose another out=, or overwrite=true"
-            )
+    for folder in (path, *_seed_paths(path, settings.seed, settings.seeds)):
+        is_ours = read_settings(folder) is not None
+        if (folder / "checkpoint").exists():
+            held = "an unfinished run"
+        elif (folder / "model").exists() or (
+            (folder / "metrics.json").exists() and not (settings.resume and is_ours)
+        ):
+            held = "a finished run"
+        elif (folder / "config.yaml").exists() and not is_ours:
+            held = "a config.yaml of another program"
+        else:
+            continue
+        raise InputError(f"{folder} holds {held}; choose another out=, or overwrite=true")
 
 
-def _run_paths(path: Path, settings: config.Train) -> list[Path]:
-    seeds = range(settings.seed, settings.seed + settings.seeds)
-    return [path / f"seed_{seed}" for seed in seeds] if len(seeds) > 1 else [path]
+def _seed_paths(path: Path, first: int, count: int) -> list[Path]:
+    return [path / f"seed_{seed}" for seed in range(first, first + count)] if count > 1 else []
 
 
-def _difference(saved: dict[str, Any], given: dict[str, Any]) -> str | None:
-    """The first setting that differs. One that an older release did not record is let pass."""
-    before, now = dict(config.flatten(saved)), dict(config.flatten(given))
-    for key, value in now.items():
-        if before.get(key, value) != value:
-            if key == "data.digest":
-                return "it was trained on other sentences"
-            return f"it has {key.removesuffix('.name')}={before[key]}, not {value}"
-    return None
+def _remove(path: Path) -> None:
+    """And its folder, if that leaves it empty."""
+    path.unlink(missing_ok=True)
+    if path.parent.exists() and not any(path.parent.iterdir()):
+        path.parent.rmdir()

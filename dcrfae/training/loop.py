@@ -2,12 +2,14 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
+from math import isfinite
 from statistics import fmean
 from time import perf_counter
 
 import torch
 from tqdm.auto import tqdm
 
+from dcrfae.errors import InputError
 from dcrfae.models.base import Figures, Posteriors, Trainer
 from dcrfae.models.harmonic import harmonic_counts
 
@@ -40,6 +42,7 @@ def train(
             began, figures = perf_counter(), {}
             if epoch:
                 figures = {f"train/{k}": v for k, v in trainer.train_epoch(epoch).items()}
+                _check_finite(figures, epoch)
             else:
                 trainer.start(_posteriors(earlier))
             figures["time/seconds"] = [perf_counter() - began] * model.runs
@@ -59,9 +62,17 @@ def _posteriors(stages: Sequence[Trainer]) -> Posteriors:
         log.info(f"stage {number}: {stage.settings.epochs} epochs of {stage.model.name}")
         stage.start(posteriors)
         for epoch in range(stage.settings.epochs):
-            stage.train_epoch(epoch + 1)
+            _check_finite(stage.train_epoch(epoch + 1), epoch + 1)
         posteriors = torch.no_grad()(stage.model.posteriors)
     return posteriors
+
+
+def _check_finite(figures: Figures, epoch: int) -> None:
+    if not all(isfinite(value) for values in figures.values() for value in values):
+        raise InputError(
+            f"training diverged in epoch {epoch}: its objective is not finite; "
+            "lower lr, or any other setting that is huge"
+        )
 
 
 def _show(bar: tqdm, epoch: int, epochs: int, figures: Figures) -> None:

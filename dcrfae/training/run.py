@@ -2,23 +2,28 @@
 
 import json
 import logging
-from contextlib import ExitStack, closing
+import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean, stdev
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from dcrfae import config
 from dcrfae.corpus import splits
+from dcrfae.corpus.punctuation import attach
+from dcrfae.corpus.sentences import Ragged, offsets_of
+from dcrfae.errors import InputError
 from dcrfae.models.base import Figures
-from dcrfae.parser import predict
+from dcrfae.parser import check_lengths, predict
 from dcrfae.pictures.diagram import diagrams
 from dcrfae.scoring.accuracy import agreement
 from dcrfae.training.curves import Curves
 from dcrfae.training.fitting import prepare
 from dcrfae.training.folder import RunFolder, check_free
 from dcrfae.training.held_out import HeldOut
+from dcrfae.training.idle import warn_of_idle_data_keys
 from dcrfae.training.loop import train
 
 log = logging.getLogger(__name__)
@@ -26,11 +31,26 @@ log = logging.getLogger(__name__)
 _SHOWN = 6  # dev sentences in TensorBoard
 
 
-def run(settings: config.Train, path: Path) -> dict[str, Any]:
-    """Train, and return the metrics. All input is checked before anything is written."""
+class Outcome(NamedTuple):
+    metrics: dict[str, Any]
+    chain: str | None  # a line on the better chain, if there are trees to score it on
+
+
+def run(
+    settings: config.Train,
+    path: Path,
+    typed: Sequence[str] = (),
+    folders: config.Folders = (),
+    job: int | None = None,
+) -> Outcome:
+    """All input is checked before anything is written. The last arguments are `prepare`'s."""
     check_free(path, settings)
     corpora = splits.load(settings)
-    fitting = prepare(corpora.pop("train"), settings)
+    training = corpora.pop("train")
+    for corpus in corpora.values():
+        check_lengths(corpus, settings.max_words)
+    fitting = prepare(training, settings, typed, folders, job)
+    warn_of_idle_data_keys(settings, typed)
     held_out = {split: HeldOut(corpus, fitting.tagger) for split, corpus in corpora.items()}
     for split, corpus in corpora.items():
         log.info(f"Read {len(corpus):,} {split} sentences")
@@ -38,63 +58,104 @@ def run(settings: config.Train, path: Path) -> dict[str, Any]:
     with folder.locked():
         history = folder.restore()
         if history is None:
-            log.info(f"{path} has finished already")
-            metrics: dict[str, Any] = json.loads((path / "metrics.json").read_bytes())
-            return metrics
-        if history:
-            log.info(f"Resuming after epoch {len(history) - 1}")
-        folder.begin(history)
-        each_run = _train(folder, history, held_out)
-        metrics, chosen = each_run[0], 0
-        if settings.seeds > 1:
-            agreed = agreement(fitting.trainer.model.parse(fitting.trainer.text))
-            chosen = int(agreed.argmax())
-            metrics = _over_seeds(settings.seed, each_run)
-            metrics |= {"agreement": float(agreed.mean()), "chosen_seed": settings.seed + chosen}
-        folder.finish(metrics, each_run, chosen)
+            metrics = _earlier_metrics(path, held_out)
+        else:
+            if history:
+                log.info(f"Resuming after epoch {len(history) - 1}")
+            folder.begin(history)
+            metrics = _train(folder, history, held_out)
+    return Outcome(metrics, _better_chain(held_out))
+
+
+def _earlier_metrics(path: Path, held_out: dict[str, HeldOut]) -> dict[str, Any]:
+    log.info(f"{path} has finished already")
+    try:
+        metrics: dict[str, Any] = json.loads((path / "metrics.json").read_bytes())
+    except ValueError as error:
+        raise InputError(f"{path / 'metrics.json'} is damaged; delete it to train again") from error
+    digests = _digests(held_out)
+    scored = [split for split in splits.SPLITS if split in metrics]
+    if scored != list(digests) or metrics.get("scored_on", digests) != digests:
+        log.warning(
+            "Warning: its figures are from other dev or test sentences than these; "
+            "dcrfae parse and dcrfae evaluate score its model on new ones"
+        )
     return metrics
+
+
+def _digests(held_out: dict[str, HeldOut]) -> dict[str, str]:
+    return {
+        split: f"{zlib.crc32(repr((part.corpus.forms, part.corpus.heads)).encode()):08x}"
+        for split, part in held_out.items()
+    }
 
 
 def _train(
     folder: RunFolder, history: list[Figures], held_out: dict[str, HeldOut]
-) -> list[dict[str, Any]]:
-    """The metrics of each seed."""
+) -> dict[str, Any]:
+    """Train, save the models, and only then score them. Returns the metrics."""
     fitting = folder.fitting
-    model, epochs = fitting.trainer.model, fitting.settings.epochs
+    settings, trainer, model = fitting.settings, fitting.trainer, fitting.trainer.model
     dev = held_out["dev"].short() if "dev" in held_out else None
-    with ExitStack() as stack:
-        boards = [
-            stack.enter_context(closing(Curves(run.path, run.fitting.settings)))
-            for run in folder.runs
-        ]
+    boards = [Curves(run.path, run.fitting.settings) for run in folder.runs]
 
-        def draw(epoch: int, figures: Figures) -> None:
-            for run, curves in enumerate(boards):
-                curves.add_epoch(epoch, figures, run)
-
-        for epoch, figures in enumerate(history):
-            draw(epoch, figures)
-        assess = (lambda: dev.curves(model)) if dev else dict
-        for epoch, figures in train(fitting.trainer, fitting.earlier, len(history), assess):
-            history.append(figures)
-            folder.save_checkpoint(history)
-            draw(epoch, figures)
-        scored = {split: part.accuracies(model) for split, part in held_out.items()}
-        results = [
-            {split: runs[run] for split, runs in scored.items()} for run in range(model.runs)
-        ]
+    def draw(epoch: int, figures: Figures) -> None:
         for run, curves in enumerate(boards):
-            curves.add_theta(epochs, model.summary(run, fitting.tagger.tagset))
-            curves.add_results(epochs, results[run])
-        if dev:
-            longest = np.argsort(-dev.gold.sentences.lengths, kind="stable")[:_SHOWN]
-            shown = HeldOut(dev.corpus.select(longest), fitting.tagger)
-            for curves, heads in zip(
-                boards, predict(model, shown.corpus, shown.tagged), strict=True
-            ):
-                curves.add_parses(epochs, diagrams(shown.corpus, heads, shown.gold))
-    seconds = sum(figures["time/seconds"][0] for figures in history)
-    return [result | {"train_seconds": seconds} for result in results]
+            curves.add_epoch(epoch, figures, run)
+
+    for epoch, figures in enumerate(history):
+        draw(epoch, figures)
+    assess = (lambda: dev.curves(model)) if dev else dict
+    for epoch, figures in train(trainer, fitting.earlier, len(history), assess):
+        history.append(figures)
+        folder.save_checkpoint(history)
+        draw(epoch, figures)
+    agreed = agreement(model.parse(trainer.text)) if model.runs > 1 else np.zeros(1)
+    folder.save_models(int(agreed.argmax()))
+
+    scored = {split: part.accuracies(model) for split, part in held_out.items()}
+    results = [{split: runs[run] for split, runs in scored.items()} for run in range(model.runs)]
+    for run, curves in enumerate(boards):
+        curves.add_theta(settings.epochs, model.summary(run, fitting.tagger.tagset))
+        curves.add_results(settings.epochs, results[run])
+    if dev:
+        longest = np.argsort(-dev.gold.sentences.lengths, kind="stable")[:_SHOWN]
+        shown = HeldOut(dev.corpus.select(longest), fitting.tagger)
+        for curves, heads in zip(boards, predict(model, shown.corpus, shown.tagged), strict=True):
+            curves.add_parses(settings.epochs, diagrams(shown.corpus, heads, shown.gold))
+
+    shared: dict[str, Any] = {"train_seconds": sum(f["time/seconds"][0] for f in history)}
+    if held_out:
+        shared["scored_on"] = _digests(held_out)
+    each_run = [result | shared for result in results]
+    metrics = each_run[0]
+    if model.runs > 1:
+        metrics = _over_seeds(settings.seed, each_run)
+        metrics["agreement"] = float(agreed.mean())
+        metrics["chosen_seed"] = settings.seed + int(agreed.argmax())
+    folder.finish(metrics, each_run)
+    return metrics
+
+
+def _better_chain(held_out: dict[str, HeldOut]) -> str | None:
+    """On the test sentences, or else on dev."""
+    if not held_out:
+        return None
+    split, part = list(held_out.items())[-1]
+    punctuation = part.tagger.universal.punctuation(part.corpus)
+    words = Ragged(offsets_of(part.corpus.count(~punctuation)))
+    before = np.arange(words.offsets[-1]) - words.per_word(words.offsets[:-1])
+    chains = {"left": before, "right": (before + 2) % (words.per_word(words.lengths) + 1)}
+    scores = {
+        side: part.gold.accuracies(attach(heads, part.corpus, punctuation))
+        for side, heads in chains.items()
+    }
+    side = max(scores, key=lambda side: scores[side]["all"] or 0)
+    figures = " / ".join("-" if x is None else f"{x:.2f}" for x in scores[side].values())
+    return (
+        f"To compare with: the better chain, which attaches each word to the one on its {side}, "
+        f"has {figures} on {split}"
+    )
 
 
 def _over_seeds(first: int, each_run: list[dict[str, Any]]) -> dict[str, Any]:

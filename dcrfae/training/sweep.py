@@ -3,6 +3,8 @@
 import json
 import logging
 from collections import defaultdict
+from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,7 +25,9 @@ _CHOICES = (
     "tags",
     "em",
 )  # each brings defaults of its own
-_IGNORED = ("seed", "out", "overwrite", "resume", "variant.corrupt")
+_IGNORED = ("seed", "out", "overwrite", "resume", "variant.corrupt", "lang.treebank", "max_words")
+_FOLLOWERS = {"p_feature": "p", "p_word": "p"}  # by default each has the other's value
+_FOLLOWERS |= {f"tags.{key}": key for key in ("format", "encoding", "device")}
 
 Values = dict[str, Any]
 
@@ -36,15 +40,20 @@ class Sweep(NamedTuple):
 def read_sweep(folder: Path) -> Sweep:
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder")
-    runs = [run for path in sorted(folder.rglob("metrics.json")) if (run := _read_run(path))]
+    paths = sorted(folder.rglob("metrics.json"))
+    runs = {path.parent: run for path in paths if (run := _read_run(path))}
     if not runs:
         raise InputError(f"{folder} holds no finished run with dev or test accuracy")
     for path in sorted(folder.rglob("checkpoint")):
         log.warning(f"Warning: {path.parent} has not finished, and is left out")
-    keys = _differing([settings for settings, _ in runs])
-    grouped = defaultdict(list)
-    for settings, metrics in runs:
-        grouped[tuple(settings.get(key) for key in keys)].append(metrics)
+    keys = _differing([settings for settings, _ in runs.values()])
+    grouped, first = defaultdict(list), dict[Any, Path]()
+    for path, (settings, metrics) in runs.items():
+        values = tuple(settings.get(key) for key in keys)
+        if (twin := first.setdefault((values, settings.get("seed")), path)) == path:
+            grouped[values].append(metrics)
+        else:
+            log.warning(f"Warning: {path} has the settings and seed of {twin}, and is left out")
     order = sorted(grouped, key=lambda values: [_rank(value) for value in values])
     return Sweep(keys, {values: grouped[values] for values in order})
 
@@ -63,18 +72,37 @@ def _read_run(path: Path) -> tuple[Values, Values] | None:
         return None
     try:
         metrics = json.loads(path.read_bytes())
-        settings = {
-            key.removesuffix(".name"): str(value) if isinstance(value, list) else value
-            for key, value in config.flatten(yaml.safe_load(written.read_bytes()))
-        }
+        settings = _flat(yaml.safe_load(written.read_bytes()))
         accuracies = config.flatten({s: metrics[s] for s in SPLITS if s in metrics})
         scored = {name: float(value) for name, value in accuracies if value is not None}
     except (ValueError, TypeError, AttributeError, yaml.YAMLError) as error:
         raise InputError(f"{path.parent}: metrics.json or config.yaml is damaged") from error
-    for key in ("p_feature", "p_word"):
-        if settings.get(key) == settings.get("p"):
-            settings[key] = "p"
     return (settings, scored) if scored and "seeds" not in metrics else None
+
+
+def _flat(nested: Values) -> Values:
+    settings = {
+        key.removesuffix(".name"): str(value) if isinstance(value, list | dict) else value
+        for key, value in config.flatten(nested)
+    }
+    for key in _FOLLOWERS.keys() & settings.keys():
+        if settings[key] == settings.get(_FOLLOWERS[key]):
+            settings[key] = _FOLLOWERS[key]
+    return settings
+
+
+@cache
+def _defaults(choices: tuple[tuple[str, Any], ...]) -> Values | None:
+    """What these choices bring with them; None if one is the user's own."""
+    given = {key: value for key, value in choices if value is not None}
+    model = given.pop("model", None)
+    try:
+        settings = config.compose(**given)  # a preset's model may go by another's name
+        if model not in (None, settings.model["name"]):
+            settings = config.compose(**given, model=model)
+    except InputError:
+        return None
+    return _flat(asdict(settings))
 
 
 def _differing(settings: list[Values]) -> list[str]:
@@ -87,5 +115,19 @@ def _differing(settings: list[Values]) -> list[str]:
     for key in _CHOICES:
         if count([*chosen, key]) > count(chosen):
             chosen.append(key)
+
+    def is_set_by_hand(key: str, run: Values) -> bool:
+        defaults = _defaults(tuple((k, run.get(k)) for k in _CHOICES if k != "lang"))
+        return defaults is not None and key in run and run[key] != defaults.get(key)
+
     others = {key: None for run in settings for key in run if not key.startswith(_IGNORED)}
-    return chosen + [key for key in others if count([*chosen, key]) > count(chosen)]
+    return chosen + [
+        key
+        for key in others
+        if key not in _CHOICES
+        and count([key]) > 1
+        and (
+            count([*chosen, key]) > count(chosen)
+            or any(is_set_by_hand(key, run) for run in settings)
+        )
+    ]

@@ -58,16 +58,27 @@ def _basque(device: str, backend: str | None = None) -> list[str]:
 
 
 def training(data: Path, device: str) -> Rows:
-    yield ["trees", "training (s)", "ratio", "start to exit (s)", "peak MiB", "dev accuracy"]
+    """On a GPU machine, its CPU is timed too."""
+    yield [
+        "device, trees",
+        "training (s)",
+        "ratio",
+        "start to exit (s)",
+        "peak MiB",
+        "dev accuracy",
+    ]
+    paths = [(device, "torch_struct"), ("cpu", "numba")]
+    if device == "cuda":
+        paths.append(("cuda", "triton"))
     peer = None
-    for backend in ("torch_struct", None):
-        settings = _basque(device, backend)
+    for place, backend in paths:
+        settings = _basque(place, backend)
         train(data, *settings, "epochs=1")
-        run = typical([train(data, *settings) for _ in range(1 if backend else 3)])
+        run = typical([train(data, *settings) for _ in range(3 if peer else 1)])
         peer = peer or run
         ratio = peer.train_seconds / run.train_seconds
         times = f"{run.train_seconds:.1f}", f"{ratio:.1f}×", f"{run.seconds:.1f}"
-        yield [settings[-1].partition("=")[2], *times, f"{run.mib:.0f}", f"{run.accuracy:.1f}"]
+        yield [f"{place}, {backend}", *times, f"{run.mib:.0f}", f"{run.accuracy:.1f}"]
 
 
 def seeds(data: Path, device: str) -> Rows:

@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 import torch
 
@@ -14,7 +15,7 @@ A, B, C = 2, 3, 4
 def test_theta_is_smoothed_normalised_counts(classes):
     batch = whole(text_of([A, B, B], [A, C]))
     decoder = Decoder(classes, 1, 0.5)
-    decoder.reserve([batch])
+    decoder.reserve([(batch.tags, batch.tags)])
     counts = torch.zeros_like(decoder.counts)
     tree = batch.one_hot(torch.tensor([[0, 0, 1, 1], [0, 0, 1, 0]]))
     decoder.count(counts, batch.tags, batch.tags, batch.runs, tree)
@@ -34,7 +35,7 @@ def test_theta_is_smoothed_normalised_counts(classes):
 def test_theta_can_know_direction_and_distance(classes, expected):
     batch, tree = whole(text_of([B, A, C, B])), torch.tensor([[0, 2, 0, 2, 2]])
     decoder = Decoder(classes, 1, 0, bins=[1])
-    decoder.reserve([batch])
+    decoder.reserve([(batch.tags, batch.tags)])
     counts = torch.zeros_like(decoder.counts)
     decoder.count(
         counts, batch.tags, batch.tags, batch.runs, batch.one_hot(tree) if expected else tree
@@ -60,3 +61,13 @@ def test_start_gives_distributions(small, start):
     theta = decoder(tags, tags, torch.tensor([0]))[0, :, 2:].exp()
     torch.testing.assert_close(theta.sum(1), torch.ones(decoder.classes))
     assert (theta[0].std() < 1e-6) == (start == "uniform_root")
+
+
+@pytest.mark.parametrize("model", ["crf_autoencoder", "dmv"])
+def test_a_sparse_theta_counts_every_corrupted_arc(small, model, monkeypatch):
+    monkeypatch.setattr("dcrfae.models.decoder.DENSE_CLASSES", 0)
+    few = small.select(np.arange(8))
+    trainer = started(few, model=model, tags="xpos", variant="da", p=0.5)
+    trainer.train_epoch(1)
+    counted = trainer.model.state(0)[1]["pair_counts"].sum().item()
+    assert counted == pytest.approx(len(trainer.text.classes))

@@ -110,8 +110,39 @@ def test_a_step_on_cuda_never_waits_for_the_device(small, settings):
 
 
 @pytest.mark.cuda
-def test_the_command_trains_on_cuda_by_default(tmp_path):
-    done = succeeds("train", "epochs=2", "prior=ud", "out=run", cwd=tmp_path)
-    assert "on cuda" in done.stderr
+def test_the_command_trains_on_cuda_by_default(data, tmp_path):
+    done = succeeds(
+        "train",
+        f"data.train={data}/toy/train.conllu",
+        f"data.dev={data}/toy/dev.conllu",
+        "epochs=2",
+        "prior=ud",
+        "out=run",
+        cwd=tmp_path,
+    )
+    assert done.stderr.splitlines()[0].endswith("device=cuda trees=triton")
     assert json.loads((tmp_path / "run/metrics.json").read_text())["dev"]["all"] > 70
     succeeds("parse", "model=run/model", "input=-", "format=pos", stdin="a/DET", cwd=tmp_path)
+
+
+@pytest.mark.cuda
+def test_without_a_c_compiler_auto_takes_the_cpu_and_cuda_copies_to_it(tmp_path):
+    broken = {"CC": "/no/such/compiler", "TRITON_CACHE_DIR": tmp_path / "cache", "cwd": tmp_path}
+    said = succeeds("train", "epochs=1", "out=auto", **broken).stderr
+    assert "device=cpu trees=numba (Triton cannot compile" in said
+    said = succeeds("train", "epochs=1", "out=cuda", "device=cuda", **broken).stderr
+    assert "device=cuda trees=numba" in said and said.count("trees are found on the CPU") == 1
+    scores = (json.loads((tmp_path / f"{n}/metrics.json").read_text()) for n in ("auto", "cuda"))
+    assert next(scores)["dev"] == pytest.approx(next(scores)["dev"], abs=3)
+
+
+@pytest.mark.cuda
+def test_parsers_on_two_devices_vote_together(small, data, tmp_path):
+    for name, settings in (("a", {"preset": "best"}), ("b", {"prior": "ud", "epochs": 2})):
+        dcrfae.fit(small, **settings).save(tmp_path / f"{name}.model")
+    files = f"model={tmp_path}/*.model", f"input={data}/toy/dev.conllu"
+    mixed, on_cpu = (
+        succeeds("parse", *files, f"device={d}", cwd=tmp_path) for d in ("auto", "cpu")
+    )
+    assert "a.model parses on the CPU" in mixed.stderr and "b.model" not in mixed.stderr
+    assert mixed.stdout == on_cpu.stdout

@@ -8,7 +8,7 @@ from dcrfae import config
 from dcrfae.models.crf_autoencoder.compiled import hashing, scoring
 from dcrfae.models.crf_autoencoder.encoder import Encoder, hash_bits_for
 from dcrfae.models.crf_autoencoder.features import Features
-from tests.support import text_of, whole
+from tests.support import started, text_of, whole
 
 DEFAULTS = config.compose().model
 CLASSES = 6
@@ -107,3 +107,10 @@ def test_default_table_has_few_collisions_and_stores_only_used_slots(count):
     encoder.reserve(keys)
     assert encoder.collision_rate(keys) < 0.01
     assert encoder.weight.numel() <= count + 1
+
+
+def test_a_crowded_table_gets_a_warning(small, caplog):
+    started(small)
+    assert "Warning" not in caplog.text
+    started(small, model={"hash_bits": 12})
+    assert "share their weight" in caplog.text and "model.hash_bits=22" in caplog.text

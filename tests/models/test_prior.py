@@ -93,3 +93,7 @@ def test_parsing_uses_the_prior_only_when_told(small):
     assert (on.model.scores(batch) - plain.model.scores(batch)).max().item() == pytest.approx(
         1, 1e-4
     )
+
+
+def test_a_negative_cost_is_a_bonus_for_heading():
+    assert bonus_of(["VERB", "NOUN"], leaves={"VERB": -2})[1].tolist() == [0, 0, 2]

@@ -136,3 +136,22 @@ def test_scores_of_classes():
     gold, classes = np.random.default_rng(0).integers(0, [[4], [7]], (2, 60))
     assert v_measure(gold, classes) == pytest.approx(100 * v_measure_score(gold, classes))
     assert many_to_one(list("NNVVV"), [1, 1, 1, 2, 3]) == pytest.approx(80)
+
+
+def test_embedding_gives_roberta_whole_words(small, tmp_path, monkeypatch):
+    transformers = pytest.importorskip("transformers")
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", "Ġ", *"abcdefghijklmnopqrstuvwxyz"]
+    tokenizer = transformers.RobertaTokenizer({p: i for i, p in enumerate(pieces)}, [])
+    tokenizer.save_pretrained(tmp_path)
+    sizes = {"hidden_size": 12, "num_hidden_layers": 1, "intermediate_size": 1}
+    kind = transformers.RobertaModel
+    kind(transformers.RobertaConfig(vocab_size=len(pieces), **sizes)).save_pretrained(tmp_path)
+    spaces, forward = [], kind.forward
+
+    def watched(self, input_ids, **more):
+        spaces.append(input_ids[:, 1] == pieces.index("Ġ"))
+        return forward(self, input_ids, **more)
+
+    monkeypatch.setattr(kind, "forward", watched)
+    tag_names(small, name="embedding", encoder=str(tmp_path), classes=3, device="cpu")
+    assert spaces and all(batch.all() for batch in spaces)

@@ -27,10 +27,12 @@ def settings_of(data, **more):
     ids=str,
 )
 def test_each_seed_equals_its_single_run(data, more, tmp_path):
-    metrics = run(settings_of(data, seeds=3, **more), tmp_path / "together")
+    metrics = run(settings_of(data, seeds=3, **more), tmp_path / "together").metrics
     singles = []
     for seed in (3, 4, 5):
-        singles.append(run(settings_of(data, seed=seed, **more), tmp_path / str(seed))["dev"])
+        singles.append(
+            run(settings_of(data, seed=seed, **more), tmp_path / str(seed)).metrics["dev"]
+        )
         assert outcome(tmp_path / f"together/seed_{seed}")[:3] == outcome(tmp_path / str(seed))[:3]
         assert metrics["seeds"][str(seed)]["dev"] == singles[-1]
     values = [single["all"] for single in singles]

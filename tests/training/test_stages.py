@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file
 
 import dcrfae
 from dcrfae import config
@@ -13,7 +14,7 @@ from dcrfae.training.fitting import prepare
 from dcrfae.training.held_out import HeldOut
 from dcrfae.training.loop import train
 from dcrfae.training.run import run
-from tests.support import whole
+from tests.support import same_state, succeeds, whole
 from tests.training.test_resume import killed_at, outcome
 from tests.training.test_seeds import settings_of
 
@@ -66,7 +67,7 @@ def test_agreement_is_the_mean_share_of_common_arcs():
 
 
 def test_the_model_of_several_seeds_is_the_one_that_agrees_most(data, tmp_path):
-    metrics = run(settings_of(data, seeds=3, p=0.6), tmp_path)
+    metrics = run(settings_of(data, seeds=3, p=0.6), tmp_path).metrics
     corpus = dcrfae.read(data / "toy/train.conllu")
     parsers = [dcrfae.load(tmp_path / f"seed_{seed}/model") for seed in (3, 4, 5)]
     text = parsers[0]._tagger.tag(corpus).text
@@ -93,3 +94,25 @@ def test_the_presets_on_real_treebanks(treebanks, preset, corpus, language, leas
     )
     parser = dcrfae.fit(training, preset=preset, device="cpu")
     assert HeldOut(dev, parser._tagger).short().accuracies(parser._model)[0]["le10"] > least
+
+
+def test_a_stage_brings_its_own_stages(small):
+    earlier = prepare(small, config.compose(stages=[{"model": "staged"}], prior="ud")).earlier
+    assert [stage.model.name for stage in earlier] == ["dmv", "crf_autoencoder"]
+    assert all(stage.settings.prior.rules for stage in earlier)
+
+
+def test_crossing_arcs_reach_the_stages_that_can_have_them(small, caplog):
+    stages = [{"model": "dmv"}, {"epochs": 1}, {"trees": {"projective": True}}]
+    fitting = prepare(small, config.compose(stages=stages, trees={"projective": False}))
+    assert [stage.model.trees.projective for stage in fitting.earlier] == [True, False, True]
+    assert "the stage of dmv keeps to projective trees" in caplog.text
+
+
+def test_stages_see_the_users_own_options(tmp_path):
+    (tmp_path / "conf/prior").mkdir(parents=True)
+    (tmp_path / "conf/prior/mine.yaml").write_text("defaults: [ud, _self_]\nname: mine\n")
+    for name in ("mine", "ud"):
+        stages = f"stages=[{{model: dmv, epochs: 1, prior: {name}}}]"
+        succeeds("train", "--config-dir", "conf", stages, "epochs=0", f"out={name}", cwd=tmp_path)
+    assert same_state(*(load_file(tmp_path / name / "model") for name in ("mine", "ud")))

@@ -16,6 +16,7 @@ template: |
     data.treebank    any other Universal Dependencies download, such as UD_Welsh-CCG
     data.train       your own file, glob or [list]; so too data.dev and data.test
     data.max_length  the most words of a training sentence, without punctuation
+    max_words        the most words of a dev or test sentence
     format           conllu, conll, dp, pos, txt, raw or crfae, where the suffix does not say
     encoding         that of the files
     tags             upos, xpos, fine (nouns and verbs split by morphology) or ud; or classes

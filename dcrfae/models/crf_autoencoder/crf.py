@@ -21,6 +21,8 @@ from dcrfae.tags.text import TagSet, Text
 log = logging.getLogger(__name__)
 
 _REMEMBERED = 1 << 25  # entries, of 4 bytes each
+_CROWDED = 2  # percent of features that share a slot
+_HUGE = 1e3  # a weight; good runs stay under 10
 
 
 @dataclass
@@ -70,7 +72,19 @@ class Crf(Model):
         model.remember(task.text)
         rate = 100 * model.encoder.collision_rate(keys)
         log.info(f"{len(keys):,} features in 2^{bits} slots; collision rate {rate:.2f}%")
+        if rate > _CROWDED and bits < 30:
+            log.warning(
+                f"Warning: {rate:.1f}% of the features share their weight with another; "
+                f"model.hash_bits={hash_bits_for(len(keys), most=30)} parts them, "
+                "at 4 bytes of memory a slot"
+            )
         return model
+
+    def warn_of_huge_weights(self) -> bool:
+        largest = float(self.encoder.weight.detach().abs().max())
+        if largest > _HUGE:
+            log.warning(f"Warning: training has diverged, with weights of {largest:.0e}. Lower lr")
+        return largest > _HUGE
 
     def remember(self, text: Text) -> None:
         """Keep the columns of the training text, if they are few, and never hash them again."""

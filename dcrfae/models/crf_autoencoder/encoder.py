@@ -9,11 +9,10 @@ from torch import Tensor, nn
 from dcrfae.models.randomness import GOLDEN, high_bits
 
 _SLOTS_A_FEATURE = 150  # so that about 1 feature in 150, or fewer, shares its slot
-_MOST_AUTOMATIC_BITS = 26
 
 
-def hash_bits_for(features: int) -> int:
-    return min(max(22, (features * _SLOTS_A_FEATURE).bit_length()), _MOST_AUTOMATIC_BITS)
+def hash_bits_for(features: int, most: int = 26) -> int:
+    return min(max(22, (features * _SLOTS_A_FEATURE).bit_length()), most)
 
 
 class Encoder(nn.Module):

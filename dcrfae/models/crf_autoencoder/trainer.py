@@ -7,8 +7,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from dcrfae import config
 from dcrfae.corpus.sentences import Ints
-from dcrfae.models.base import Figures, Posteriors, Task, Trainer
+from dcrfae.models.base import VALENCE, Figures, Posteriors, Task, Trainer
 from dcrfae.models.batch import Batch, sweep, tree_score
 from dcrfae.models.corruption import Noise
 from dcrfae.models.crf_autoencoder import em
@@ -42,6 +43,10 @@ class CrfTrainer(Trainer):
     model_class = CrfAutoencoder
     model: CrfAutoencoder
 
+    @classmethod
+    def host_work(cls, settings: config.Learning) -> str | None:
+        return VALENCE if settings.model.get("valence") else None
+
     def __init__(self, task: Task) -> None:
         super().__init__(task)
         settings, self.options = task.settings, task.options(Options)
@@ -59,7 +64,7 @@ class CrfTrainer(Trainer):
             valence=self.options.valence,
             scale=1.0 - dropped * self.options.scale_at_parse,
         )
-        self.model.decoder.theta.reserve(sweep(task.text, 1, task.device))
+        self.model.decoder.theta.reserve((b.tags, b.tags) for b in sweep(task.text, 1, task.device))
 
     @torch.enable_grad()
     def start(self, posteriors: Posteriors) -> None:
@@ -123,7 +128,11 @@ class CrfTrainer(Trainer):
                     self.model.assign(run, self.averages[run])
 
     def review(self, heads: Ints) -> None:
-        if self.reward <= 0 or not (self.noise or self.marginalized):
+        if (
+            self.model.warn_of_huge_weights()
+            or self.reward <= 0
+            or not (self.noise or self.marginalized)
+        ):
             return
         for seed, run in zip(self.seeds, heads, strict=True):
             if (
@@ -146,8 +155,7 @@ class CrfTrainer(Trainer):
         if self.reward and (streams or p):
             difference = (unmasked if tags is batch.tags else model.encode(batch)) - noisy
 
-        children = tags if settings.variant.corrupt_output else batch.tags
-        heads = tags if self.options.decoder_head == "corrupted" else children
+        heads, children = self._classes(batch, tags)
         with torch.no_grad():
             log_theta, constant = model.decoder(batch, heads, children)
             joint = model.prior(noisy + log_theta, batch)
@@ -156,6 +164,11 @@ class CrfTrainer(Trainer):
             else:
                 tree = em.e_step(joint, difference, self.reward, partial(model.trees.tree, batch))
         return Visit(heads, children, noisy, normalized, difference, log_theta, constant, tree)
+
+    def _classes(self, batch: Batch, corrupted: Tensor) -> tuple[Tensor, Tensor]:
+        """Those that θ conditions on, and those that it generates."""
+        children = corrupted if self.settings.variant.corrupt_output else batch.tags
+        return corrupted if self.options.decoder_head == "corrupted" else children, children
 
     def loss(self, batch: Batch, visit: Visit) -> Tensor:
         log_z = self.model.trees.of_arcs.log_partition(batch, visit.normalized)
@@ -175,7 +188,12 @@ class CrfTrainer(Trainer):
 
     @torch.no_grad()
     def decoder_pass(self, streams: Streams) -> None:
-        decoder = self.model.decoder
+        decoder, templates = self.model.decoder, len(self.model.features)
+        if self.noise.changes_tags:
+            decoder.theta.reserve(
+                self._classes(batch, self.noise(batch, templates, streams)[0])
+                for batch in self.model.batches(self.text)
+            )
         counts = decoder.no_counts()
         for batch in self.model.batches(self.text):
             visit = self.visit(batch, streams)

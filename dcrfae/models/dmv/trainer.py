@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import torch
+from torch import Tensor
 
 from dcrfae import config
-from dcrfae.models.base import Figures, Posteriors, Task, Trainer
-from dcrfae.models.batch import sweep, tree_score
+from dcrfae.models.base import VALENCE, Figures, Posteriors, Task, Trainer
+from dcrfae.models.batch import Batch, sweep, tree_score
 from dcrfae.models.corruption import Noise
 from dcrfae.models.dmv.model import Dmv, Structure
 from dcrfae.models.grammar import Counts
@@ -23,7 +24,12 @@ class Options:
 
 class DmvTrainer(Trainer):
     model_class: ClassVar[type[Dmv]] = Dmv
+    reads: ClassVar[frozenset[str]] = frozenset({"em", "epochs", "prior", "stages", "tags.endings"})
     model: Dmv
+
+    @classmethod
+    def host_work(cls, settings: config.Learning) -> str | None:
+        return VALENCE
 
     def __init__(self, task: Task, smoothing: float | None = None) -> None:
         super().__init__(task)
@@ -34,7 +40,7 @@ class DmvTrainer(Trainer):
         structure = Structure(smoothing, settings.prior)
         model = self.model_class(structure, task.tagset, len(task.seeds), task.trees)
         self.model = model.to(task.device)
-        self.model.grammar.theta.reserve(sweep(task.text, 1, task.device))
+        self.model.grammar.theta.reserve((b.tags, b.tags) for b in sweep(task.text, 1, task.device))
         self.noise = Noise(settings.variant.corruptions, task.tagset, task.text).to(task.device)
 
     @torch.no_grad()
@@ -46,12 +52,13 @@ class DmvTrainer(Trainer):
 
     def train_epoch(self, epoch: int) -> Figures:
         """The objective is the negative log-likelihood before the M-step, with the prior in it."""
-        model, counts = self.model, self.model.grammar.no_counts()
-        streams = self.noise.streams(self.seeds, epoch)
+        model, streams = self.model, self.noise.streams(self.seeds, epoch)
+        if self.noise.changes_tags:
+            model.grammar.theta.reserve(self._classes(b, streams) for b in model.batches(self.text))
+        counts = model.grammar.no_counts()
         total = torch.zeros(model.runs, dtype=torch.float64, device=model.device)
         for batch in model.batches(self.text):
-            heads, _ = self.noise(batch, 0, streams)
-            children = heads if self.settings.variant.corrupt_output else batch.tags
+            heads, children = self._classes(batch, streams)
             scores, constant = model.grammar(batch, heads, children)
             scores = model.prior(scores, batch)
             if self.settings.em == "soft":
@@ -63,6 +70,11 @@ class DmvTrainer(Trainer):
             total -= batch.sum_by_run(likelihood + constant)
         self.m_step(counts, epoch)
         return {"objective": (total / len(self.text)).tolist()}
+
+    def _classes(self, batch: Batch, streams: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+        """Of the words as heads, and as children."""
+        heads, _ = self.noise(batch, 0, streams)
+        return heads, heads if self.settings.variant.corrupt_output else batch.tags
 
     def m_step(self, counts: Counts, epoch: int) -> None:
         self.model.grammar.update(counts)

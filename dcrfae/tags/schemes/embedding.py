@@ -10,7 +10,8 @@ from tqdm.auto import trange
 from dcrfae import config
 from dcrfae.corpus.sentences import Corpus
 from dcrfae.corpus.words import folded
-from dcrfae.errors import InputError
+from dcrfae.devices import device_for_networks
+from dcrfae.errors import InputError, first_line, needs_extra
 from dcrfae.tags.induction import lexicon
 from dcrfae.tags.induction.stream import BREAK
 from dcrfae.trees.cpu.lanes import Array
@@ -26,7 +27,8 @@ names = lexicon.names
 
 def fit(corpus: Corpus, universal: list[str], settings: config.Tags) -> dict[str, Any]:
     stream = lexicon.stream_of(corpus, settings)
-    vectors = _vectors(lexicon.texts(corpus, settings), stream.words, settings.encoder)
+    device = device_for_networks(settings.device)
+    vectors = _vectors(lexicon.texts(corpus, settings), stream.words, settings.encoder, device)
     seen = np.flatnonzero(vectors[1:].any(1)) + 1
     points = vectors[seen] / np.linalg.norm(vectors[seen], axis=1, keepdims=True)
     means = _imported("sklearn.cluster").KMeans(min(settings.classes, len(seen)), random_state=0)
@@ -37,16 +39,17 @@ def fit(corpus: Corpus, universal: list[str], settings: config.Tags) -> dict[str
 
 
 @torch.no_grad()
-def _vectors(corpora: list[Corpus], words: list[str], name: str) -> Array:
+def _vectors(corpora: list[Corpus], words: list[str], name: str, device: torch.device) -> Array:
     """For each type, the sum over its pieces, in the short sentences that first show it."""
     transformers = _imported("transformers")
     transformers.logging.set_verbosity_error()  # it would list the layers that are left out
     try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+        # Without the space, RoBERTa's kind would take each word for the inside of a longer one.
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, add_prefix_space=True)
         layers = min(_LAYERS, transformers.AutoConfig.from_pretrained(name).num_hidden_layers)
-        encoder = transformers.AutoModel.from_pretrained(name, num_hidden_layers=layers)
+        encoder = transformers.AutoModel.from_pretrained(name, num_hidden_layers=layers).to(device)
     except (OSError, ValueError) as error:
-        raise InputError(f"tags.encoder={name}: {str(error).splitlines()[0]}") from error
+        raise InputError(f"tags.encoder={name}: {first_line(error)}") from error
     index = {word: number for number, word in enumerate(words)}
     sums = torch.zeros(len(words), encoder.config.hidden_size)
     chosen = _covering(corpora)
@@ -59,7 +62,8 @@ def _vectors(corpora: list[Corpus], words: list[str], name: str) -> Array:
             for row, types in enumerate(map(folded, batch))
             for place in pieces.word_ids(row)
         ]
-        sums.index_add_(0, torch.tensor(owners), encoder(**pieces).last_hidden_state.flatten(0, 1))
+        states = encoder(**pieces.to(device)).last_hidden_state
+        sums.index_add_(0, torch.tensor(owners), states.flatten(0, 1).float().cpu())
     return sums.numpy()
 
 
@@ -78,6 +82,4 @@ def _imported(name: str) -> Any:
     try:
         return importlib.import_module(name)
     except ImportError as error:
-        raise InputError(
-            "tags=embedding needs an extra: pip install 'dcrfae[embedding]'"
-        ) from error
+        raise needs_extra("tags=embedding", "embedding") from error
