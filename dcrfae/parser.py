@@ -1,6 +1,7 @@
 """A trained parser: a tagger and a model."""
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,9 +16,11 @@ from dcrfae.files import PathLike
 from dcrfae.models import trainer_class
 from dcrfae.models.base import CROSSING, VALENCE, Model
 from dcrfae.models.inference import Inference
-from dcrfae.tags.tagger import Tagged, Tagger
+from dcrfae.tags.tagger import PLAIN_TEXT, Tagged, Tagger, share
 
 log = logging.getLogger(__name__)
+
+_NAMED = 5  # unseen tags in the warning
 
 
 class Parser:
@@ -40,7 +43,9 @@ class Parser:
         gives each word's FEATS, such as `"Case=Erg|Number=Sing"`.
         """
         if tags is None and self._tagger.reads_tags:
-            raise InputError(f"this parser reads {self._tagger.scheme} tags; pass tags=")
+            raise InputError(
+                f"this parser reads {self._tagger.scheme} tags; pass tags=. {PLAIN_TEXT}"
+            )
         tags = [BLANK] * len(words) if tags is None else tags
         feats = [BLANK] * len(words) if feats is None else feats
         for name, column in (("words", words), ("tags", tags), ("feats", feats)):
@@ -48,7 +53,7 @@ class Parser:
                 raise InputError(f"{name} must be a list with a string for each word")
             if len(column) != len(words):
                 raise InputError(f"there are {len(words)} words but {len(column)} {name}")
-        sentence = Sentence("words")
+        sentence = Sentence("the sentence")
         for word, tag, features in zip(words, tags, feats, strict=True):
             sentence.add(1, word, tag, feats=features)
             sentence.rows[-1][XPOS] = tag
@@ -115,17 +120,11 @@ def predict(model: Model, corpus: Corpus, tagged: Tagged) -> Ints:
     )
 
 
-def check_lengths(corpus: Corpus, max_words: int) -> None:
-    for sentence in np.flatnonzero(corpus.lengths > max_words)[:1]:
-        raise InputError(
-            f"{corpus.place(corpus.offsets[sentence])}: a sentence of {corpus.lengths[sentence]} "
-            f"words, more than max_words={max_words}; split it, or raise that limit"
-        )
-
-
-def warn_of_unseen(unseen: int, words: int) -> None:
+def warn_of_unseen(unseen: Counter[str], words: int) -> None:
     if unseen:
+        names = ", ".join(f"'{name}'" for name, _ in unseen.most_common(_NAMED))
+        more = f" and {len(unseen) - _NAMED:,} more" if len(unseen) > _NAMED else ""
         log.warning(
-            f"Warning: {100 * unseen / words:.1f}% of the words ({unseen:,} of {words:,}) have "
-            "a tag that was not seen in training"
+            f"Warning: {share(unseen.total(), words)} of the words ({unseen.total():,} of "
+            f"{words:,}) have a tag that was not seen in training: {names}{more}"
         )

@@ -1,25 +1,29 @@
 """Parsing files a part at a time, so that memory does not grow with their size."""
 
+import logging
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
+from dataclasses import replace
 from itertools import compress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from tqdm import tqdm
 
 from dcrfae import config, parser
 from dcrfae.corpus.punctuation import attach
 from dcrfae.corpus.reading import expand, stream
 from dcrfae.corpus.sentences import Corpus, Ints, Sentence
-from dcrfae.corpus.writing import set_misc, to_conllu
+from dcrfae.corpus.writing import Writer, set_misc, set_trees
 from dcrfae.errors import InputError
 from dcrfae.files import replacing
 from dcrfae.models.base import Model
 from dcrfae.models.ensemble import vote
 from dcrfae.tags.tagger import Tagged, Tagger
+
+log = logging.getLogger(__name__)
 
 _PART = 10_000  # words
 
@@ -29,16 +33,17 @@ def parse_files(settings: config.Parse) -> None:
         name: parser.unpack(name, settings.device, settings.trees, settings.decode)[:2]
         for name in _model_files(settings.model)
     }
-    sentences = stream(settings.input, settings.format, settings.encoding)
+    sentences = stream(
+        settings.input, settings.format, settings.encoding, max_words=settings.max_words
+    )
     to_file = settings.output not in (None, "-")
-    words = unseen = 0
+    writer = Writer("ID", "HEAD", "DEPREL", *(["MISC"] if settings.confidence else []))
+    words, empty_nodes, unseen = 0, 0, Counter[str]()
     with (
         replacing(str(settings.output)) if to_file else nullcontext(sys.stdout.buffer) as output,
         tqdm(unit=" words", unit_scale=True, delay=2, disable=None if to_file else True) as bar,
     ):
-        for part in _parts(sentences):
-            corpus = Corpus.of(part)
-            parser.check_lengths(corpus, settings.max_words)
+        for part, corpus in _with_corpora(_parts(sentences)):
             tagged, parsed, probabilities = _parse(members, corpus, settings.confidence)
             heads = attach(parsed, corpus, tagged.punctuation)
             if settings.confidence:
@@ -47,11 +52,17 @@ def parse_files(settings: config.Parse) -> None:
                     compress(rows, ~tagged.punctuation), probabilities, strict=True
                 ):
                     set_misc(row, "Confidence", f"{value:.4f}")
-            output.write(to_conllu(part, heads.tolist(), tagged.punctuation.tolist()).encode())
+            empty_nodes += set_trees(part, heads.tolist(), tagged.punctuation.tolist())
+            output.write(writer.text(part).encode())
             words, unseen = words + len(heads), unseen + tagged.unseen
             bar.update(len(heads))
         output.flush()
     parser.warn_of_unseen(unseen, words)
+    if empty_nodes:
+        log.warning(
+            f"Warning: the output leaves out the input's empty nodes ({empty_nodes:,}), with the "
+            "DEPS column that they belong to"
+        )
 
 
 def _model_files(given: Any) -> list[str]:
@@ -72,13 +83,25 @@ def _parse(
             model.confidence(tagged.text, heads)[0].tolist() if confidence else [],
         )
     for name, (_, other) in others:
-        for word in np.flatnonzero(other.punctuation != tagged.punctuation)[:1]:
+        differs = other.punctuation != tagged.punctuation
+        if differs.any():
+            word = int(differs.argmax())
             raise InputError(
                 f"{corpus.place(word)}: only one of {first} and {name} takes "
                 f"'{corpus.forms[word]}' for punctuation, so they cannot vote together"
             )
     heads, probabilities = vote([(model, own.text) for model, own in each.values()])
     return tagged, heads, probabilities.tolist()
+
+
+def _with_corpora(parts: Iterable[list[Sentence]]) -> Iterator[tuple[list[Sentence], Corpus]]:
+    """A file that had tags in an earlier part does not count as untagged in a later one."""
+    tagged: set[str] = set()
+    for part in parts:
+        corpus = Corpus.of(part)
+        tagged |= set(corpus.sources) - set(corpus.untagged)
+        untagged = tuple(source for source in corpus.untagged if source not in tagged)
+        yield part, replace(corpus, untagged=untagged)
 
 
 def _parts(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:

@@ -10,7 +10,7 @@ from dcrfae import config, parser
 from dcrfae.corpus.reading import stream
 from dcrfae.corpus.sentences import BLANK, XPOS, Corpus
 from dcrfae.corpus.words import folded
-from dcrfae.corpus.writing import as_read
+from dcrfae.corpus.writing import Writer
 from dcrfae.errors import InputError
 from dcrfae.files import write_text
 from dcrfae.scoring.classes import many_to_one, v_measure
@@ -36,10 +36,11 @@ def tag_files(settings: config.Tag) -> str:
         rows = (row for sentence in sentences for row in sentence.rows)
         for row, is_mark in zip(rows, marks, strict=True):
             row[XPOS] = PUNCT if is_mark else next(names).replace(" ", "_")
+        written = Writer("XPOS").text(sentences)
         if settings.output == "-":
-            sys.stdout.buffer.write(as_read(sentences).encode())
+            sys.stdout.buffer.write(written.encode())
         else:
-            write_text(settings.output, as_read(sentences))
+            write_text(settings.output, written)
 
     members = defaultdict[int, Counter[str]](Counter)
     for tag, word in zip(

@@ -5,11 +5,13 @@ import logging
 import re
 import zipfile
 import zlib
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import platformdirs
 import pooch
+from tqdm import tqdm
 
 from dcrfae.errors import InputError
 
@@ -44,9 +46,30 @@ def fetch(treebank: str, url_template: str) -> Path:
     return folder
 
 
+class _Progress:
+    """A bar for pooch, whose own ends at 0 bytes when the server does not give the size."""
+
+    def __init__(self) -> None:
+        self.total = 0  # pooch sets it, to 0 if it is unknown
+        self._bar: tqdm | None = None
+
+    def update(self, size: int) -> None:
+        if self._bar is None:
+            self._bar = tqdm(total=self.total or None, unit="B", unit_scale=True, ncols=79)
+        self._bar.update(min(size, self.total - self._bar.n) if self.total else size)
+
+    def reset(self) -> None:
+        """Pooch calls this once all has arrived. The count stays."""
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+
 def _download(url: str, target: Path, treebank: str) -> None:
     try:
-        pooch.HTTPDownloader(progressbar=True, timeout=30)(url, str(target), None)
+        with closing(_Progress()) as progress:
+            pooch.HTTPDownloader(progressbar=progress, timeout=30)(url, str(target), None)
     except OSError as error:
         status = getattr(getattr(error, "response", None), "status_code", None)
         cause = "no such treebank in that release" if status == 404 else type(error).__name__

@@ -2,19 +2,33 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dcrfae.errors import InputError
+
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
+COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 BLANK = "_"
 UNIVERSAL_TAGS = frozenset(
     "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
 )
+
+
+def refusal(source: str, line: int, cause: str) -> InputError:
+    return InputError(f"{source}, line {line}: {cause}")
+
+
+@cache
+def row_order(columns: tuple[str, ...]) -> tuple[str, ...]:
+    """The names of a row's cells, for a file with these columns: CoNLL-U's ten, then its own."""
+    return COLUMNS + tuple(name for name in columns if name not in COLUMNS)
 
 
 @dataclass(slots=True)
@@ -22,10 +36,13 @@ class Sentence:
     """A sentence in CoNLL-U's terms, whatever the format that it was read from."""
 
     source: str
-    rows: list[list[str]] = field(default_factory=list)  # ten columns a word
+    rows: list[list[str]] = field(default_factory=list)  # one a word; see `row_order`
     lines: list[int] = field(default_factory=list)  # the line of each word in `source`
-    # Comments and multiword lines, each with the number of words that come before it.
+    # Comments, multiword lines and empty nodes, each with the number of words before it.
     extras: list[tuple[int, str]] = field(default_factory=list)
+    empty_nodes: list[int] = field(default_factory=list)  # where they stand in `extras`
+    columns: tuple[str, ...] = COLUMNS  # those of its file, which CoNLL-U Plus can choose
+    needs_comments: bool = False  # whether its format has no `# sent_id` and `# text`
 
     def add(
         self, line: int, form: str, tag: str = BLANK, head: str = BLANK, feats: str = BLANK
@@ -88,12 +105,14 @@ class Corpus(Ragged):
     heads: list[str]  # as written: only scoring interprets and checks them
     lines: Ints
     sources: list[str]  # one a sentence
+    untagged: tuple[str, ...] = ()  # the sources in which no word has a tag
 
     @classmethod
     def of(cls, sentences: Iterable[Sentence]) -> Self:
         columns: dict[int, list[str]] = {FORM: [], UPOS: [], XPOS: [], FEATS: [], HEAD: []}
         shared: dict[str, str] = {}  # one copy of each distinct string
         lines, lengths, sources = [], [], []
+        tagged: set[str] = set()
         for sentence in sentences:
             if not sentence.rows:
                 continue
@@ -103,9 +122,14 @@ class Corpus(Ragged):
             lines += sentence.lines
             lengths.append(len(sentence.rows))
             sources.append(sentence.source)
+            if sentence.source not in tagged and any(
+                row[UPOS] != BLANK or row[XPOS] != BLANK for row in sentence.rows
+            ):
+                tagged.add(sentence.source)
         forms, upos, xpos, feats, heads = columns.values()
         numbers = np.array(lines, dtype=np.int64)
-        return cls(offsets_of(lengths), forms, upos, xpos, feats, heads, numbers, sources)
+        untagged = tuple(source for source in dict.fromkeys(sources) if source not in tagged)
+        return cls(offsets_of(lengths), forms, upos, xpos, feats, heads, numbers, sources, untagged)
 
     def __repr__(self) -> str:
         return f"<Corpus of {len(self)} sentences, {len(self.forms)} words>"
@@ -122,4 +146,5 @@ class Corpus(Ragged):
             for column in (self.forms, self.upos, self.xpos, self.feats, self.heads)
         )
         offsets, sources = offsets_of(self.lengths[sentences]), [self.sources[s] for s in sentences]
-        return type(self)(offsets, forms, upos, xpos, feats, heads, self.lines[words], sources)
+        lines = self.lines[words]
+        return type(self)(offsets, forms, upos, xpos, feats, heads, lines, sources, self.untagged)

@@ -6,14 +6,15 @@ from pathlib import Path
 
 from dcrfae import config
 from dcrfae.corpus import synthetic
-from dcrfae.corpus.reading import Files, format_of, read
+from dcrfae.corpus.annotation import check_heads
+from dcrfae.corpus.formats import HEADLESS
+from dcrfae.corpus.reading import Files, format_of, read, stream
 from dcrfae.corpus.sentences import Corpus
 from dcrfae.errors import InputError, unknown
 
 log = logging.getLogger(__name__)
 
 SPLITS = ("train", "dev", "test")
-_HEADLESS = ("pos", "raw", "txt")
 
 
 def data_folder() -> Path | None:
@@ -42,16 +43,22 @@ def load(settings: config.Train) -> dict[str, Corpus]:
         return synthetic.splits()
     if "train" not in files:
         raise InputError("there is nothing to train on; set data.train= or +lang=")
-    return {
-        split: read(files[split], format=_format(settings, split), encoding=settings.encoding)
-        for split in SPLITS
-        if split in files
-    }
+    return {split: _read(files[split], settings, split) for split in SPLITS if split in files}
+
+
+def _read(files: Files, settings: config.Train, split: str) -> Corpus:
+    """Training leaves long sentences out, but those of dev and test are all parsed and scored."""
+    format = _format(settings, split)
+    if split == "train":
+        return read(files, format=format, encoding=settings.encoding)
+    corpus = Corpus.of(stream(files, format, settings.encoding, max_words=settings.max_words))
+    check_heads(corpus)
+    return corpus
 
 
 def _format(settings: config.Train, split: str) -> str | None:
     """Dev and test have trees, so a format without heads can only be that of the training text."""
-    return None if split != "train" and settings.format in _HEADLESS else settings.format
+    return None if split != "train" and settings.format in HEADLESS else settings.format
 
 
 def _treebank_files(settings: config.Train, needs_train: bool) -> dict[str, Files]:

@@ -1,33 +1,90 @@
-"""Parsed sentences as CoNLL-U."""
+"""Sentences as CoNLL-U or, if that is what they were read from, CoNLL-U Plus."""
 
 from collections.abc import Iterable
 
-from dcrfae.corpus.sentences import BLANK, HEAD, MISC, Sentence
+from dcrfae.corpus.conll_layouts import DECLARATION
+from dcrfae.corpus.sentences import (
+    BLANK,
+    COLUMNS,
+    DEPREL,
+    DEPS,
+    FORM,
+    HEAD,
+    MISC,
+    Sentence,
+    row_order,
+)
 
 
-def to_conllu(
+class Writer:
+    """Gives the text of one output file, a part at a time.
+
+    `needed` are the columns that the command fills in. A CoNLL-U Plus file that lacks one gains it.
+    """
+
+    def __init__(self, *needed: str) -> None:
+        self._needed = needed
+        self._columns: tuple[str, ...] = COLUMNS  # those that the output has so far
+        self._count = 0
+
+    def text(self, sentences: Iterable[Sentence]) -> str:
+        return "".join(map(self._block, sentences))
+
+    def _block(self, sentence: Sentence) -> str:
+        self._count += 1
+        rows, extras, columns = sentence.rows, sentence.extras, sentence.columns
+        if columns != COLUMNS:
+            columns += tuple(name for name in self._needed if name not in columns)
+            order = list(map(row_order(columns).index, columns))
+            rows = [[row[index] for index in order] for row in rows]
+        if columns != sentence.columns:
+            extras = _widened(extras, len(columns) - len(sentence.columns))
+        if sentence.needs_comments and rows:
+            extras = [*_comments(sentence, self._count), *extras]
+        if columns != self._columns and not any(DECLARATION.match(line) for _, line in extras):
+            extras = [(0, f"# global.columns = {' '.join(columns)}"), *extras]
+        self._columns = columns
+
+        lines = ["\t".join(row) for row in rows]
+        for position, line in reversed(extras):
+            lines.insert(position, line)
+        return "\n".join(lines) + "\n\n"
+
+
+def _widened(extras: list[tuple[int, str]], added: int) -> list[tuple[int, str]]:
+    """With more columns in the multiword lines, and without the old declaration of columns."""
+    return [
+        (position, line if line.startswith("#") else line + f"\t{BLANK}" * added)
+        for position, line in extras
+        if not DECLARATION.match(line)
+    ]
+
+
+def _comments(sentence: Sentence, number: int) -> list[tuple[int, str]]:
+    """The two that Universal Dependencies asks for."""
+    comments = [(0, f"# sent_id = {number}")]
+    if not any(line.startswith("# text = ") for _, line in sentence.extras):
+        words = (row[FORM] + ("" if "SpaceAfter=No" in row[MISC] else " ") for row in sentence.rows)
+        comments.append((0, f"# text = {''.join(words).rstrip()}"))
+    return comments
+
+
+def set_trees(
     sentences: Iterable[Sentence], heads: Iterable[int], punctuation: Iterable[bool]
-) -> str:
-    """The sentences as they were read, but for HEAD, DEPREL and DEPS. The others go by word."""
-    words = zip(heads, punctuation, strict=True)
-    blocks = []
+) -> int:
+    """Replace HEAD and DEPREL, and empty DEPS. The last two arguments go by word.
+
+    Empty nodes exist only in DEPS, so they are removed. Returns how many there were.
+    """
+    words, removed = zip(heads, punctuation, strict=True), 0
     for sentence in sentences:
-        lines = []
         for row, (head, is_punctuation) in zip(sentence.rows, words, strict=False):
-            relation = "root" if head == 0 else "punct" if is_punctuation else "dep"
-            lines.append("\t".join((*row[:HEAD], str(head), relation, BLANK, row[MISC])))
-        blocks.append(_block(sentence, lines))
-    return "".join(blocks)
-
-
-def as_read(sentences: Iterable[Sentence]) -> str:
-    return "".join(_block(s, ["\t".join(row) for row in s.rows]) for s in sentences)
-
-
-def _block(sentence: Sentence, lines: list[str]) -> str:
-    for position, line in reversed(sentence.extras):
-        lines.insert(position, line)
-    return "\n".join(lines) + "\n\n"
+            row[HEAD], row[DEPS] = str(head), BLANK
+            row[DEPREL] = "root" if head == 0 else "punct" if is_punctuation else "dep"
+        while sentence.empty_nodes:
+            del sentence.extras[sentence.empty_nodes.pop()]
+            removed += 1
+    return removed
 
 
 def set_misc(row: list[str], name: str, value: str) -> None:

@@ -12,8 +12,8 @@ from dcrfae.scoring.accuracy import Gold
 class Diagram:
     forms: list[str]
     tags: list[str]
-    heads: list[int]
-    scored: list[bool]  # none is, without gold trees
+    heads: list[int]  # a word whose head is UNKNOWN gets no arc
+    scored: list[bool]  # none is without gold trees, nor one whose gold head is unknown
     missed: dict[int, int]  # the gold head of each word, counted from 1, that has a wrong one
 
 
@@ -21,14 +21,16 @@ def diagrams(corpus: Corpus, heads: Ints, gold: Gold | None) -> list[Diagram]:
     """The errors are those that scoring counts."""
     scored = np.zeros(len(heads), dtype=bool) if gold is None else gold.scored
     right = np.full(len(heads), -1)  # the gold head, as a rank among the scored words
+    counted = scored.copy()
     if gold is not None:
+        counted[scored] = gold.known
         right[scored] = np.where(gold.prune(heads) != gold.heads, gold.heads, -1)
     tags = [u if u != BLANK else x for u, x in zip(corpus.upos, corpus.xpos, strict=True)]
     result = []
     for span in corpus.spans():
         positions = [0, *(np.flatnonzero(scored[span]) + 1).tolist()]
         missed = {word: positions[rank] for word, rank in enumerate(right[span], 1) if rank >= 0}
-        shown = heads[span].tolist(), scored[span].tolist()
+        shown = heads[span].tolist(), counted[span].tolist()
         result.append(Diagram(corpus.forms[span], tags[span], *shown, missed))
     return result
 
@@ -45,7 +47,7 @@ def levels(arcs: list[tuple[int, int]]) -> list[int]:
 
 def as_text(diagram: Diagram) -> str:
     """A word a line, with the arcs to their left: it suits any script, and needs no font."""
-    arcs = [(head, child) for child, head in enumerate(diagram.heads, 1) if head]
+    arcs = [(head, child) for child, head in enumerate(diagram.heads, 1) if head > 0]
     heights = levels(arcs)
     width = 2 * max(heights, default=0) + 1
     rows = [[" "] * width for _ in diagram.heads]

@@ -8,6 +8,7 @@ from unicodedata import east_asian_width
 from dcrfae.models.base import Summary
 from dcrfae.pictures import heat_map
 from dcrfae.pictures.diagram import Diagram, levels
+from dcrfae.scoring.heads import UNKNOWN
 
 _STEP = 20  # pixels between the heights of arcs
 
@@ -53,8 +54,13 @@ def _sentences(diagrams: list[Diagram], total: int) -> str:
     if any(any(diagram.scored) for diagram in diagrams):
         note += (
             ' Errors are <span class="wrong">red</span>, with the gold arc <span class="gold">'
-            "dashed below</span>. Pale arcs lead to punctuation, which is not scored."
+            "dashed below</span>. Pale arcs are not scored: they lead to punctuation, or to a word "
+            "with no gold head. "
+            f"{sum(sum(diagram.scored) for diagram in diagrams):,} words are scored."
         )
+    if headless := sum(diagram.heads.count(UNKNOWN) for diagram in diagrams):
+        words = sum(len(diagram.heads) for diagram in diagrams)
+        note += f" {words - headless:,} of the {words:,} words have a known head."
     figures = []
     for number, diagram in enumerate(diagrams, 1):
         scored = sum(diagram.scored)
@@ -76,7 +82,8 @@ def _svg(diagram: Diagram) -> str:
         if word in diagram.missed:
             kind = "wrong"
             parts += _arc("gold", centres[diagram.missed[word]], centres[word], bottom, below[word])
-        parts += _arc(kind, centres[head], centres[word], top, -above[word])
+        if head != UNKNOWN:
+            parts += _arc(kind, centres[head], centres[word], top, -above[word])
         parts.append(f'<text x="{centres[word]}" y="{top + 17}">{escape(form)}</text>')
         parts.append(f'<text class="tag" x="{centres[word]}" y="{top + 33}">{escape(tag)}</text>')
     height = bottom + 4 + _STEP * max(below.values(), default=0)
@@ -89,7 +96,7 @@ def _columns(text: str) -> int:
 
 def _heights(heads: dict[int, int]) -> dict[int, int]:
     """The level of the arc into each word; those from the root are the highest."""
-    arcs = [(head, word) for word, head in heads.items() if head]
+    arcs = [(head, word) for word, head in heads.items() if head > 0]
     heights = {word: level for (_, word), level in zip(arcs, levels(arcs), strict=True)}
     return dict.fromkeys(heads, max(heights.values(), default=0) + 1) | heights
 

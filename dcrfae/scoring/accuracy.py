@@ -1,11 +1,13 @@
 """Directed accuracy over words, for short sentences and for all."""
 
+from unicodedata import normalize
+
 import numpy as np
 from numpy.typing import NDArray
 
 from dcrfae.corpus.sentences import Corpus, Flags, Ints, Ragged, offsets_of
 from dcrfae.errors import InputError
-from dcrfae.scoring.heads import prune, read_heads
+from dcrfae.scoring.heads import UNKNOWN, prune, read_heads
 
 Accuracies = dict[str, float | None]  # in percent; None where there is no word to score
 
@@ -13,20 +15,38 @@ LENGTH_LIMITS = {"le10": 10, "le15": 15, "all": np.inf}
 
 
 class Gold:
-    """Gold trees, and which of their words are scored. Lengths count only those."""
+    """Gold trees, and which of their words are scored. Lengths count only those.
 
-    def __init__(self, corpus: Corpus, scored: Flags) -> None:
+    Training needs whole trees. With `partial`, heads may be missing, and only the others count.
+    """
+
+    def __init__(self, corpus: Corpus, scored: Flags, *, partial: bool = False) -> None:
         self.corpus, self.scored = corpus, scored
         self.sentences = Ragged(offsets_of(corpus.count(scored)))
         self.heads = self.prune(read_heads(corpus))
+        self.known = self.heads != UNKNOWN
+        if not partial and not self.known.all():
+            raise InputError(
+                f"{self.place(~self.known)}: the word has no head, and supervised training needs "
+                "whole trees; train on a file of the sentences that have them"
+            )
+
+    def place(self, words: Flags, corpus: Corpus | None = None) -> str:
+        """The file and line of the first flagged one of the scored words."""
+        word = np.flatnonzero(self.scored)[words.argmax()]
+        return (self.corpus if corpus is None else corpus).place(word)
+
+    def correct(self, heads: Ints) -> Flags:
+        """Which scored words have a known head, and that one in `heads`."""
+        return np.asarray((self.prune(heads) == self.heads) & self.known)
 
     def prune(self, heads: Ints) -> Ints:
         return prune(heads, self.corpus, self.scored)
 
     def accuracies(self, heads: Ints) -> Accuracies:
         """Score `heads`, which has an entry for every word of the corpus."""
-        correct = self.prune(heads) == self.heads
-        lengths = self.sentences.per_word(self.sentences.lengths)
+        correct = self.correct(heads)[self.known]
+        lengths = self.sentences.per_word(self.sentences.lengths)[self.known]
         return {name: percent(correct[lengths <= most]) for name, most in LENGTH_LIMITS.items()}
 
 
@@ -44,6 +64,8 @@ def check_aligned(gold: Corpus, system: Corpus) -> None:
     """Refuse two corpora that do not hold the same words, naming the first difference."""
     for number, (ours, theirs) in enumerate(zip(gold.spans(), system.spans(), strict=False), 1):
         expected, found = gold.forms[ours], system.forms[theirs]
+        if expected != found:  # an accent may be a character of its own in only one of them
+            expected, found = _composed(expected), _composed(found)
         if expected != found:
             pairs = zip([*expected, None], [*found, None], strict=False)
             word, (left, right) = next((i, p) for i, p in enumerate(pairs, 1) if p[0] != p[1])
@@ -56,6 +78,10 @@ def check_aligned(gold: Corpus, system: Corpus) -> None:
         longer, other = (gold, "system") if len(gold) > common else (system, "gold")
         place = longer.place(int(longer.offsets[common]))
         raise InputError(f"sentence {common + 1} ({place}) is missing from the {other} file")
+
+
+def _composed(forms: list[str]) -> list[str]:
+    return [normalize("NFC", form) for form in forms]
 
 
 def _quoted(form: str | None) -> str:

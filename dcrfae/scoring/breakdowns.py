@@ -22,7 +22,7 @@ ARC_LENGTHS = {"root": 0, "1": 1, "2": 2, "3-6": 6, "7+": np.inf}
 def breakdowns(gold: Gold, heads: Ints, tags: list[str]) -> dict[str, Any]:
     """`heads` and `tags` have an entry for every word of the corpus. Figures are in percent."""
     sentences, predicted = gold.sentences, gold.prune(heads)
-    correct = predicted == gold.heads
+    correct, known = gold.correct(heads), gold.known
     before = sentences.per_word(sentences.offsets[:-1]) - 1  # + a position gives a flat index
     position = np.arange(len(correct)) - before
     reversed_arc = (predicted > 0) & (gold.heads[before + predicted] == position)
@@ -33,11 +33,15 @@ def breakdowns(gold: Gold, heads: Ints, tags: list[str]) -> dict[str, Any]:
     gold_tags, predicted_tags = (
         np.where(tree > 0, scored_tags[before + tree], "ROOT") for tree in (gold.heads, predicted)
     )
+    is_whole = (sentences.count(known) == lengths) & (lengths > 0)
+    complete_match = percent((sentences.count(correct) == lengths)[is_whole])
+    correct, gold_tags, predicted_tags = correct[known], gold_tags[known], predicted_tags[known]
+    sentence_lengths = sentences.per_word(lengths)[known]
     return {
-        "undirected": percent(correct | reversed_arc),
-        "complete_match": percent((sentences.count(correct) == lengths)[lengths > 0]),
-        "by_sentence_length": _binned(correct, sentences.per_word(lengths), SENTENCE_LENGTHS),
-        "by_arc_length": _binned(correct, arc_lengths, ARC_LENGTHS),
+        "undirected": percent(correct | reversed_arc[known]),
+        "complete_match": complete_match,
+        "by_sentence_length": _binned(correct, sentence_lengths, SENTENCE_LENGTHS),
+        "by_arc_length": _binned(correct, arc_lengths[known], ARC_LENGTHS),
         "by_head_tag": {
             str(tag): _retrieval(correct, predicted_tags == tag, gold_tags == tag)
             for tag in np.union1d(gold_tags, predicted_tags)

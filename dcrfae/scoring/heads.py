@@ -5,27 +5,39 @@ import numpy as np
 from dcrfae.corpus.sentences import BLANK, Corpus, Flags, Ints, Ragged, offsets_of
 from dcrfae.errors import InputError
 
+UNKNOWN = -1  # the head of a word that has none in its file
+
 
 def read_heads(corpus: Corpus) -> Ints:
-    """Each word's head, 1-based, with 0 for the root. A sentence may have several roots."""
-    numbers = {h: int(h) if h.isdecimal() and len(h) < 10 else -1 for h in set(corpus.heads)}
+    """Each word's head: 1-based, 0 for the root, or UNKNOWN. A sentence may have several roots."""
+    numbers = {h: int(h) if h.isdecimal() and len(h) < 10 else -2 for h in set(corpus.heads)}
+    numbers[BLANK] = UNKNOWN
     heads = np.array([numbers[head] for head in corpus.heads], dtype=np.int64)
-    for word in np.flatnonzero((heads < 0) | (heads > corpus.per_word(corpus.lengths)))[:1]:
-        head = corpus.heads[word]
-        cause = "the word has no head" if head == BLANK else f"the head '{head}' is not a word"
-        raise InputError(f"{corpus.place(word)}: {cause}, and scoring needs whole trees")
-    nothing = np.zeros(len(heads), dtype=bool)
-    for word in np.flatnonzero(_nearest_ancestors(heads, corpus, nothing) >= 0)[:1]:
-        raise InputError(f"{corpus.place(word)}: the heads from this word on form a cycle")
+    is_wrong = (heads < UNKNOWN) | (heads > corpus.per_word(corpus.lengths))
+    if is_wrong.any():
+        word = int(is_wrong.argmax())
+        raise InputError(
+            f"{corpus.place(word)}: the head '{corpus.heads[word]}' is not a word of the sentence; "
+            "write _ for a head that is not known"
+        )
+    never_ends = _nearest_ancestors(heads, corpus, np.zeros(len(heads), dtype=bool)) >= 0
+    if never_ends.any():
+        place = corpus.place(int(never_ends.argmax()))
+        raise InputError(f"{place}: the heads from this word on form a cycle")
     return heads
 
 
 def prune(heads: Ints, sentences: Ragged, kept: Flags) -> Ints:
-    """The heads of the kept words, numbered among them: each takes its nearest kept ancestor."""
-    ancestors = _nearest_ancestors(heads, sentences, kept)
+    """The heads of the kept words, numbered among them: each takes its nearest kept ancestor.
+
+    That is UNKNOWN if a head on the way to it is.
+    """
+    is_unknown = heads == UNKNOWN
+    ancestors = _nearest_ancestors(heads, sentences, kept | is_unknown)
     rank = offsets_of(kept)
     numbered = rank[ancestors] + 1 - sentences.per_word(rank[sentences.offsets[:-1]])
-    return np.where(ancestors < 0, 0, numbered)[kept]
+    pruned = np.where(ancestors < 0, 0, np.where(kept[ancestors], numbered, UNKNOWN))
+    return np.where(is_unknown, UNKNOWN, pruned)[kept]
 
 
 def _nearest_ancestors(heads: Ints, sentences: Ragged, kept: Flags) -> Ints:

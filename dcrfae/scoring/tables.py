@@ -43,11 +43,13 @@ def evaluation(figures: dict[str, Any]) -> str:
         {"baseline": figures["baseline"]} if "baseline" in figures else {}
     )
     limits = "le10", "le15", "all"
+    unknown = figures["unknown_heads"]
+    left_out = f", leaving out {unknown:,} whose gold head is not known" if unknown else ""
     parts = [
         table("directed (%)", {name: {k: s[k] for k in limits} for name, s in systems.items()}),
         f"Undirected accuracy {_cell(figures['undirected'])}, complete match "
         f"{_cell(figures['complete_match'])}; {figures['words']:,} words scored in "
-        f"{figures['sentences']:,} sentences",
+        f"{figures['sentences']:,} sentences{left_out}",
         table("sentence length", figures["by_sentence_length"]),
         table("gold arc length", figures["by_arc_length"]),
         table("head tag", figures["by_head_tag"]),

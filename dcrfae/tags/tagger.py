@@ -20,12 +20,13 @@ from dcrfae.tags.universal import PUNCT, UniversalMap, by_spelling
 log = logging.getLogger(__name__)
 
 SWAP_GROUPS = {"NOUN": "noun", "PROPN": "noun", "VERB": "verb"}
+PLAIN_TEXT = "+preset=raw trains a parser for plain text, which learns its own word classes"
 
 
 class Tagged(NamedTuple):
     text: Text
     punctuation: Flags  # over all words of the corpus
-    unseen: int  # how many words have a tag that training never saw
+    unseen: Counter[str]  # the tags that training never saw, and how many words have each
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,11 @@ class Tagger:
     def fit(cls, corpus: Corpus, settings: config.Tags) -> Self:
         universal_map = UniversalMap.load(settings.map)
         is_induced = scheme(settings.name).READS_TAGS == "never"
+        if scheme(settings.name).READS_TAGS != "always" and set(corpus.forms) == {BLANK}:
+            raise InputError(
+                f"{corpus.sources[0]} has no text: the FORM of every word is _, and "
+                f"tags={settings.name} learns from words; add the text, or use tags=upos"
+            )
         universal = by_spelling(corpus) if is_induced else universal_map.tags(corpus)
         if not is_induced:
             _check_tags(corpus, universal)
@@ -90,13 +96,17 @@ class Tagger:
         return scheme(self.scheme).READS_TAGS == "always"
 
     def tag(self, corpus: Corpus) -> Tagged:
+        if self.reads_tags and corpus.untagged:
+            raise InputError(
+                f"{corpus.untagged[0]} has no tags, and this parser reads them; {PLAIN_TEXT}"
+            )
         universal = self.universal.tags(corpus) if self.reads_tags else by_spelling(corpus)
         names = scheme(self.scheme).names(corpus, universal, self.learned)
         if self.named:
             names, universal = _split(corpus, names, universal, self.named)
         pairs = list(zip(names, universal, strict=True))
         index = {name: i for i, name in enumerate(self.tagset.names) if i > UNKNOWN}
-        marks, table, unseen = set(self.punctuation), {}, 0
+        marks, table, unseen = set(self.punctuation), {}, Counter[str]()
         for (name, tag), count in Counter(pairs).items():
             if tag == PUNCT or (tag == BLANK and name in marks):
                 table[name, tag] = -1
@@ -104,7 +114,8 @@ class Tagger:
                 table[name, tag] = index[name]
             else:
                 table[name, tag] = self.stand_ins.get(tag, UNKNOWN)
-                unseen += 0 if self.named else count
+                if not self.named:
+                    unseen[name] += count
         classes = np.array([table[pair] for pair in pairs], dtype=np.int64)
         kept = classes >= 0
         classes = last = classes[kept]
@@ -122,17 +133,24 @@ class Tagger:
         return cls(**state | {name: kind(**state[name]) for name, kind in parts.items()})
 
 
+def share(part: int, whole: int) -> str:
+    """A percentage for a warning, which never rounds to nothing."""
+    return f"{part / whole:.1%}" if 1000 * part >= whole else "under 0.1%"
+
+
 def _name_words(corpus: Corpus, settings: config.Tags, learned: dict[str, Any]) -> dict[str, Any]:
-    from dcrfae.tags.induction import lexicon, naming
+    from dcrfae.tags.induction import lexicon, naming, word_list
     from dcrfae.tags.induction.stream import Stream
 
-    listed = naming.read_word_list(str(settings.words), settings.encoding)
+    listed = word_list.read_word_list(str(settings.words), settings.encoding)
     texts, classes = lexicon.texts(corpus, settings), list[str]()
     for text in texts:
         universal = by_spelling(text)
         names = scheme(settings.name).names(text, universal, learned)
         classes += (name for name, tag in zip(names, universal, strict=True) if tag != PUNCT)
-    return naming.name_words(Stream.of(*texts), classes, listed)
+    stream = Stream.of(*texts)
+    word_list.report(str(settings.words), listed, set(stream.words))
+    return naming.name_words(stream, classes, listed)
 
 
 def _split(
@@ -148,16 +166,14 @@ def _split(
 
 def _check_tags(corpus: Corpus, universal: list[str]) -> None:
     if set(corpus.upos) == set(corpus.xpos) == {BLANK}:
-        raise InputError(
-            f"{corpus.sources[0]} has no tags; +preset=raw learns word classes from plain text"
-        )
+        raise InputError(f"{corpus.sources[0]} has no tags; {PLAIN_TEXT}")
     if BLANK in universal:
         first = universal.index(BLANK)
         tag = corpus.xpos[first] if corpus.upos[first] == BLANK else corpus.upos[first]
         log.warning(
-            "Warning: %.1f%% of the training words have no universal tag (first '%s' in %s), so "
+            "Warning: %s of the training words have no universal tag (first '%s' in %s), so "
             "head rules and swapping pass them by; tags.map= can give them one",
-            100 * universal.count(BLANK) / len(universal),
+            share(universal.count(BLANK), len(universal)),
             tag,
             corpus.place(first),
         )

@@ -14,7 +14,7 @@ class HeldOut:
 
     def __init__(self, corpus: Corpus, tagger: Tagger) -> None:
         self.corpus, self.tagger = corpus, tagger
-        self.gold = Gold(corpus, ~tagger.universal.punctuation(corpus))
+        self.gold = Gold(corpus, ~tagger.universal.punctuation(corpus), partial=True)
         self.tagged = tagger.tag(corpus)
 
     def accuracies(self, model: Model) -> list[Accuracies]:

@@ -4,17 +4,13 @@ Naive Bayes over word types, trained by EM from the listed words. A type's featu
 those of its neighbours, and its spelling.
 """
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from dcrfae.corpus.reading import lines_of
-from dcrfae.corpus.sentences import UNIVERSAL_TAGS, Ints
-from dcrfae.corpus.words import folded
-from dcrfae.errors import InputError
+from dcrfae.corpus.sentences import Ints
 from dcrfae.tags.induction import lexicon, spelling
 from dcrfae.tags.induction.stream import BREAK, Stream
 from dcrfae.trees.cpu.lanes import Array
@@ -26,14 +22,11 @@ _SPELLING = 0.5  # its weight, from the second round: common words are spelled u
 _SMOOTHING = 0.1
 _COMMON = 400  # any type but this many commonest has an open tag
 _OPEN = ("ADJ", "NOUN", "NUM", "PROPN", "VERB")
-_UNUSED = ("INTJ", "PUNCT", "SYM", "X")  # their examples have too little in common
 
 
 def name_words(stream: Stream, classes: Sequence[str], listed: dict[str, str]) -> dict[str, Any]:
     """A lexicon of universal tags. `classes` are those of the stream's tokens, but for BREAKs."""
     tags = sorted({listed[word] for word in stream.words if word in listed})
-    if not tags:
-        raise InputError("no word of tags.words occurs in the training text")
     known = np.array([listed.get(word, "") for word in stream.words])[:, None] == np.array(tags)
     barred = np.zeros(known.shape)
     if (is_open := np.isin(tags, _OPEN)).any():
@@ -73,25 +66,3 @@ def _counts(types: Ints, values: Ints) -> sparse.csr_array:
 def _log_likelihood(table: sparse.csr_array, weights: Array) -> Array:
     counts = table.T @ weights + _SMOOTHING
     return np.asarray(table @ np.log(counts / counts.sum(0)))
-
-
-def read_word_list(path: str, encoding: str) -> dict[str, str]:
-    """Lines such as `NOUN: time, people`. A word has the tag under which it stands earliest."""
-    examples: dict[str, list[str]] = {}
-    for number, line in lines_of(path, encoding):
-        tag, *words = re.sub(r"^\s*(\w+)\s*:|,(?!\d)|[\[\]]", r"\1 ", line).split() or ["#"]
-        if not tag.startswith("#"):
-            if tag.upper() not in UNIVERSAL_TAGS:
-                raise InputError(
-                    f"{path}, line {number}: '{tag}' is no universal tag; write 'NOUN: time people'"
-                )
-            examples.setdefault(tag.upper(), []).extend(folded(words))
-    ranked = [
-        (rank, tag, word)
-        for tag, words in examples.items()
-        for rank, word in enumerate(words)
-        if tag not in _UNUSED
-    ]
-    if not ranked:
-        raise InputError(f"{path} lists no words; write lines like 'NOUN: time people'")
-    return {word: tag for _, tag, word in sorted(ranked, reverse=True)}

@@ -1,0 +1,136 @@
+"""CoNLL-U, CoNLL-U Plus, and the CoNLL formats of 2006, 2007 and 2009."""
+
+import re
+from collections.abc import Iterator
+
+from dcrfae.corpus import cells, conll_layouts
+from dcrfae.corpus.conll_layouts import DECLARATION, TEN, Layout, Named
+from dcrfae.corpus.limits import MOST_WORDS
+from dcrfae.corpus.lines import Lines, blocks
+from dcrfae.corpus.sentences import (
+    COLUMNS,
+    DEPREL,
+    FEATS,
+    FORM,
+    HEAD,
+    ID,
+    UPOS,
+    Sentence,
+    refusal,
+)
+
+_RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
+_EMPTY_NODE = re.compile(r"(\d{1,9})\.[1-9]\d*")
+
+
+def read_conllu(lines: Lines, source: str) -> Iterator[Sentence]:
+    """Any of these formats: a `# global.columns` line, or else the first row, tells which."""
+    return _Reader(source).sentences(lines)
+
+
+def read_conll(lines: Lines, source: str) -> Iterator[Sentence]:
+    """The same, but a sentence that has only words is taken for CoNLL-X, which has no comments."""
+    for sentence in read_conllu(lines, source):
+        if not sentence.extras and sentence.columns == COLUMNS:
+            sentence.needs_comments = True
+        yield sentence
+
+
+class _Reader:
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.layout: Layout | None = None
+        self.columns: tuple[str, ...] = COLUMNS  # those to write back
+        # The last word that a multiword line or an empty node needs, with that line's id and number
+        self.promised = 0, "", 0
+
+    def sentences(self, lines: Lines) -> Iterator[Sentence]:
+        sentence = self._new_sentence()
+        for block in blocks(lines, self.source):
+            rows = sentence.rows
+            for number, line in block:
+                row = line.split("\t")
+                if (
+                    self.layout is TEN
+                    and len(row) == 10
+                    and row[ID] == str(len(rows) + 1)
+                    and not (" " in line or '"' in line or "" in row)
+                ):
+                    rows.append(row)
+                    sentence.lines.append(number)
+                elif self._is_comment(line):
+                    self._add_comment(sentence, line, number)
+                else:
+                    self._add_row(sentence, line, number)
+            word, name, number = self.promised
+            if word > len(rows):
+                cause = f"the id '{name}' needs a word {word}, which the sentence lacks"
+                raise refusal(self.source, number, cause)
+            self.promised = 0, "", 0
+            if rows:  # else the comments belong to the next sentence
+                yield sentence
+                sentence = self._new_sentence()
+            elif len(sentence.extras) > MOST_WORDS:
+                cause = f"more than {MOST_WORDS:,} comments and no word"
+                raise refusal(self.source, block[0][0], cause)
+        if sentence.extras:
+            yield sentence
+
+    def _new_sentence(self) -> Sentence:
+        return Sentence(self.source, columns=self.columns)
+
+    def _is_comment(self, line: str) -> bool:
+        """Where the first column is not ID, a row may start with the word '#'."""
+        if self.columns[0] != "ID" and len(cells.split(line)) == len(self.columns) > 1:
+            return False
+        return line.lstrip().startswith("#")
+
+    def _add_comment(self, sentence: Sentence, line: str, number: int) -> None:
+        comment = line.lstrip().rstrip("\t")
+        if found := DECLARATION.match(comment):
+            if sentence.rows:
+                raise refusal(self.source, number, "global.columns stands inside a sentence")
+            self.layout = conll_layouts.declared(found[1], self.source, number)
+            self.columns = sentence.columns = self.layout.names
+        sentence.extras.append((len(sentence.rows), comment))
+
+    def _add_row(self, sentence: Sentence, line: str, number: int) -> None:
+        if line.startswith('"') and self.columns[0] == "ID":
+            raise cells.quoted(line.partition("\t")[0], self.source, number)
+        self.layout = self.layout or conll_layouts.of_first_row(line, self.source, number)
+        row = self.layout.row(line, self.source, number)
+        if '"' in line:
+            self._check_unquoted(sentence, row, number)
+        if not isinstance(self.layout, Named) or self.layout is conll_layouts.EIGHT:
+            sentence.needs_comments = not sentence.extras
+        before = len(sentence.rows)
+        if "ID" not in self.columns:
+            row[ID] = str(before + 1)
+
+        if row[ID] == str(before + 1):
+            sentence.rows.append(row)
+            sentence.lines.append(number)
+            return
+        span, node = _RANGE.fullmatch(row[ID]), _EMPTY_NODE.fullmatch(row[ID])
+        if span and before + 1 == int(span[1]) <= int(span[2]):
+            self.promised = max(self.promised, (int(span[2]), row[ID], number))
+        elif node and int(node[1]) == before:
+            self.promised = max(self.promised, (1, row[ID], number))
+            sentence.empty_nodes.append(len(sentence.extras))
+        elif row[ID] == "1":
+            cause = "word ids start again; a blank line must end a sentence"
+            raise refusal(self.source, number, cause)
+        else:
+            cause = f"the word id is '{row[ID][:40]}' where {before + 1} should follow"
+            raise refusal(self.source, number, cause)
+        written = cells.split(line)
+        written += ["_"] * (len(self.columns) - len(written))
+        sentence.extras.append((before, "\t".join(written)))
+
+    def _check_unquoted(self, sentence: Sentence, row: list[str], number: int) -> None:
+        """A word that stands so in the sentence's `# text` has its marks by right."""
+        form = row[FORM]
+        if cells.is_quoted_word(form) and any(form in line for _, line in sentence.extras):
+            form = ""
+        labels = [row[column] for column in (UPOS, FEATS, HEAD, DEPREL)]
+        cells.check_unquoted(form, labels, self.source, number)

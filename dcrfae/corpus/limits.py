@@ -1,0 +1,32 @@
+"""How long a line and a sentence may be."""
+
+from collections.abc import Iterable, Iterator
+
+from dcrfae.corpus.sentences import Sentence, refusal
+from dcrfae.errors import InputError
+
+# No setting lifts these. They are checked while reading, so they bound the memory of a sentence.
+MOST_WORDS = 100_000
+MOST_CHARACTERS = 4_000_000
+
+
+def too_long(source: str, line: int, limit: int, unit: str, advice: str) -> InputError:
+    return refusal(
+        source,
+        line,
+        f"a sentence of more than {limit:,} {unit} is too long for any command and any "
+        f"max_words; {advice}",
+    )
+
+
+def within(sentences: Iterable[Sentence], max_words: int) -> Iterator[Sentence]:
+    """The sentences, up to the first that is too long to parse, which is refused."""
+    for sentence in sentences:
+        if len(sentence.rows) > max_words:
+            raise refusal(
+                sentence.source,
+                sentence.lines[0],
+                f"a sentence of {len(sentence.rows)} words, more than max_words={max_words}; "
+                "split it, or raise that limit",
+            )
+        yield sentence
