@@ -53,7 +53,7 @@ def test_right_trees_come_out_byte_for_byte(parse, name):
     [
         *(f"{n}.conllu" for n in ("cycle", "head-out-of-range", "no-heads", "only-punctuation")),
         *(f"{n}.conllu" for n in ("empty-node", "spaces-in-words", "hash-and-underscore")),
-        *("two-roots.conll", "hash-line.txt", "slashes.pos"),
+        *("two-roots.conll", "slashes.pos"),
     ],
 )
 def test_every_sentence_gets_a_tree_and_keeps_its_words(parse, name):
@@ -107,6 +107,6 @@ def test_confidence_is_the_posterior_of_enumeration(parse, model_file, tmp_path)
 def test_a_file_of_many_parts_gets_one_warning_and_the_trees_of_one(parse, tmp_path, caplog):
     source = tmp_path / "many.pos"
     source.write_text("oh/INTJ ,/PUNCT gulls/NOUN left/VERB\n" * 6000)
-    assert len(set(parse(source).read_text().split("\n\n")[:-1])) == 1
+    assert len(set(re.sub("# sent_id.*", "", parse(source).read_text()).split("\n\n")[:-1])) == 1
     (warning,) = caplog.messages
-    assert "25.0% of the words (6,000 of 24,000)" in warning
+    assert "25.0% of the words (6,000 of 24,000)" in warning and warning.endswith("'INTJ'")

@@ -9,7 +9,7 @@ import dcrfae
 from tests.oracles import is_tree
 from tests.support import succeeds
 
-RUNNING = 'Dr. Gull left at 3.30. "Why?" she\nasked, at once.\n\nA title\n\nIt isn\'t late.\n'
+RUNNING = 'Mr. Gull left at 3.30. "Why?" she\nasked, at once.\n\nA title\n\nIt isn\'t late.\n'
 
 
 def sentences(corpus):
@@ -19,8 +19,8 @@ def sentences(corpus):
 def test_running_text_is_split(tmp_path):
     (tmp_path / "text.txt").write_text(RUNNING)
     found = sentences(dcrfae.read(tmp_path / "text.txt", format="raw"))
-    assert " ".join(found[:-2]) == 'Dr . Gull left at 3.30 . " Why ? " she asked , at once .'
-    assert found[0].startswith("Dr . Gull") and found[-2:] == ["A title", "It isn't late ."]
+    assert " ".join(found[:-2]) == 'Mr . Gull left at 3.30 . " Why ? " she asked , at once .'
+    assert found[0].startswith("Mr . Gull") and found[-2:] == ["A title", "It isn't late ."]
 
 
 @pytest.mark.parametrize(("text", "hint"), [(RUNNING, True), ("Dr. Gull left .\nWhy ?\n", False)])

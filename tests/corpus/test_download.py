@@ -25,7 +25,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
         self.send_response(self.server.status)
-        self.send_header("Content-Length", len(self.server.body) + self.server.missing)
+        if self.server.missing is not None:
+            self.send_header("Content-Length", len(self.server.body) + self.server.missing)
         self.end_headers()
         self.wfile.write(self.server.body)
 
@@ -63,6 +64,12 @@ def test_a_language_is_downloaded_once_with_a_progress_bar(server, tmp_path):
     assert server.requests == ["/UD_Basque-BDT.zip"]
     assert "100%|" in done.stderr
     assert done.stderr.count("Read 4 training sentences") == 2
+
+
+def test_the_bar_keeps_its_count_when_the_server_gives_no_size(server, capsys):
+    server.missing = None
+    load(server)
+    assert "kB [" in capsys.readouterr().err.split("\r")[-1]
 
 
 @pytest.mark.parametrize(

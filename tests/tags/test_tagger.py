@@ -48,7 +48,7 @@ def test_an_unseen_tag_takes_the_commonest_class_of_its_universal_tag(small, tmp
     tagged = tagger.tag(tagged_text(tmp_path, "Alps/NNPS rise/VBP oh/UH"))
     names = tagger.tagset.names
     assert tagged.text.classes.tolist() == [names.index("NNP"), names.index("VBD"), UNKNOWN]
-    assert tagged.unseen == 3
+    assert tagged.unseen.total() == 3
 
 
 def test_a_tag_set_of_the_users_own(tmp_path, caplog):

@@ -8,10 +8,10 @@ import pytest
 import dcrfae
 from dcrfae import InputError, config
 from dcrfae.corpus import synthetic
-from dcrfae.tags.induction.naming import read_word_list
+from dcrfae.tags.induction.word_list import read_word_list
 from dcrfae.tags.tagger import Tagger
 from dcrfae.training.held_out import HeldOut
-from tests.support import tag_names
+from tests.support import INPUTS, tag_names
 
 PATHS = "00\tthe\t9\n01\ta\t7\n10\tGull\t1\n110\tgull\t3\n111\ttern\t2\n"
 
@@ -64,6 +64,9 @@ def test_a_bad_table_is_refused(classes, table, keys, cause):
         "\ufeff# mine\r\nnoun:Time,  cafe\u0301,\r\n\r\n  verb : go",
         "NOUN: [time, café]\nVERB: [go]\nPUNCT: [.]\n",
         "NOUN\ttime\nVERB\tgo\nNOUN\tcafé\n",
+        "NOUN;time;café;\n;;;\nVERB;go;;\n",
+        '"NOUN: time, café",\n"VERB","go"\n',
+        "NOUN\uff1atime\uff0ccafé# a note\nVERB: ['go'] #another\n",
     ],
 )
 def test_a_word_list_as_people_type_it(text, tmp_path):
@@ -84,6 +87,30 @@ def test_a_bad_word_list_is_refused(small, text, cause, tmp_path):
     (tmp_path / "words").write_text(text)
     with pytest.raises(InputError, match=cause):
         tag_names(small, name="clark", words=str(tmp_path / "words"))
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("other-commas", {"NOUN": "deck,ferry,harbour", "VERB": "came,left,slept", "DET": "a,the"}),
+        ("notes", {"NOUN": "deck,ferry", "ADP": "on,to"}),
+        ("two-word-entry", {"NOUN": "học sinh,nhà", "VERB": "học,đi"}),
+    ],
+)
+def test_the_entries_of_a_word_list(name, expected):
+    listed = read_word_list(str(INPUTS / f"more/list-{name}.txt"), "utf-8")
+    assert listed == {word: tag for tag, words in expected.items() for word in words.split(",")}
+
+
+def test_a_run_says_which_listed_words_it_found(tmp_path, caplog):
+    caplog.set_level("INFO")
+    corpus = dcrfae.read(INPUTS / "more/corpus.txt")
+    tag_names(corpus, name="clark", words=str(INPUTS / "more/list-notes.txt"))
+    assert "Found 4 of the 4 words" in caplog.text
+    (tmp_path / "words").write_text("NOUN: ferry, sea-dog\nADJ: grey\nADV:\n")
+    tag_names(corpus, name="clark", words=str(tmp_path / "words"))
+    assert "found 1 of the 3 words" in caplog.text and "lacks 'grey', 'sea-dog'" in caplog.text
+    assert "no listed word of ADJ" in caplog.text and "no word of its own for ADV" in caplog.text
 
 
 def test_a_few_words_name_all_classes_and_turn_on_the_rules(tmp_path):
