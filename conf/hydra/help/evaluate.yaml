@@ -6,7 +6,7 @@ template: |
 
     python -m dcrfae.evaluate gold=FILE system=FILE [punctuation=true] [json=FILE]
 
-    gold         the right trees
+    gold         the right trees; a word whose head is _ is not scored
     system       the same sentences, parsed
     baseline     a second system, for a bootstrap interval of the difference
     punctuation  whether punctuation is scored too

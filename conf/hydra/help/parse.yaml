@@ -10,7 +10,7 @@ template: |
     input      a file, glob or [list]; - is standard input
     output     where to write; standard output by default
     confidence whether to add each arc's posterior probability to MISC
-    format     conllu, conll, dp, pos, txt, raw or crfae, where the suffix does not say
+    format     conllu, conll, dp, vertical, pos, txt, numbered, raw or crfae; by default, the suffix
     encoding   that of the input; the output is UTF-8
     max_words  a longer sentence is refused, since time grows with the cube of the length
     decode     best or minimum_risk; by default, as the model was trained

@@ -12,7 +12,7 @@ template: |
     tags      the scheme to learn, with its keys as in dcrfae.train
     output    a CoNLL-U file to write, with the classes as XPOS
     top       how many words of each class are listed
-    format    conllu, conll, dp, pos, txt, raw or crfae, where the suffix does not say
+    format    conllu, conll, dp, vertical, pos, txt, numbered, raw or crfae; by default, the suffix
     encoding  that of the input
 
   Current values:
