@@ -19,6 +19,7 @@ from dcrfae.corpus.sentences import (
     refusal,
 )
 
+_WORDS_BEFORE = {str(n + 1): n for n in range(1000)}  # by id; faster than converting each one
 _RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
 _EMPTY_NODE = re.compile(r"(\d{1,9})\.[1-9]\d*")
 
@@ -53,7 +54,7 @@ class _Reader:
                 if (
                     self.layout is TEN
                     and len(row) == 10
-                    and row[ID] == str(len(rows) + 1)
+                    and _WORDS_BEFORE.get(row[ID]) == len(rows)
                     and not (" " in line or '"' in line or "" in row)
                 ):
                     rows.append(row)

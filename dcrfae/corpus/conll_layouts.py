@@ -24,6 +24,8 @@ class Named:
         if not len(found) <= width <= written:
             count = len(found) if len(found) > width else written
             raise refusal(source, number, f"{count} columns where the file has {width}")
+        if self is TEN or self is EIGHT:
+            return found + [BLANK] * (10 - len(found))
         by_name = dict(zip(self.names, found, strict=False))
         return [by_name.get(name, BLANK) for name in row_order(self.names)]
 

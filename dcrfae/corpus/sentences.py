@@ -116,9 +116,9 @@ class Corpus(Ragged):
         for sentence in sentences:
             if not sentence.rows:
                 continue
+            cells = list(zip(*sentence.rows, strict=True))
             for index, column in columns.items():
-                cells = [row[index] for row in sentence.rows]
-                column += map(shared.setdefault, cells, cells)
+                column += map(shared.setdefault, cells[index], cells[index])
             lines += sentence.lines
             lengths.append(len(sentence.rows))
             sources.append(sentence.source)
