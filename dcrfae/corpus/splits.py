@@ -1,6 +1,5 @@
 """Finds the training, dev and test sentences that the settings name."""
 
-import logging
 import os
 from pathlib import Path
 
@@ -11,8 +10,6 @@ from dcrfae.corpus.formats import HEADLESS
 from dcrfae.corpus.reading import Files, format_of, read, stream
 from dcrfae.corpus.sentences import Corpus
 from dcrfae.errors import InputError, unknown
-
-log = logging.getLogger(__name__)
 
 SPLITS = ("train", "dev", "test")
 
@@ -39,7 +36,6 @@ def load(settings: config.Train) -> dict[str, Corpus]:
     if len(files) < len(SPLITS):
         files = _treebank_files(settings, needs_train="train" not in files) | files
     if not files:
-        log.info("No language given: training on a small synthetic corpus. Try +lang=basque.")
         return synthetic.splits()
     if "train" not in files:
         raise InputError("there is nothing to train on; set data.train= or +lang=")

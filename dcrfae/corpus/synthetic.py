@@ -59,9 +59,13 @@ def splits() -> dict[str, Corpus]:
     return {split: Corpus.of(sentences(split)) for split in SIZES}
 
 
+def source(split: str) -> str:
+    return f"synthetic {split}"
+
+
 def sentences(split: str) -> list[Sentence]:
     random = Random(split)
-    return [_sentence(random, f"synthetic {split}", n + 1) for n in range(SIZES[split])]
+    return [_sentence(random, source(split), n + 1) for n in range(SIZES[split])]
 
 
 def _sentence(random: Random, source: str, line: int) -> Sentence:

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dcrfae import config
-from dcrfae.corpus import splits
+from dcrfae.corpus import splits, synthetic
 from dcrfae.corpus.punctuation import attach
 from dcrfae.corpus.sentences import Ragged, offsets_of
 from dcrfae.errors import InputError
 from dcrfae.models.base import Figures
-from dcrfae.parser import check_lengths, predict
+from dcrfae.parser import predict
 from dcrfae.pictures.diagram import diagrams
 from dcrfae.scoring.accuracy import agreement
 from dcrfae.training.curves import Curves
@@ -47,9 +47,9 @@ def run(
     check_free(path, settings)
     corpora = splits.load(settings)
     training = corpora.pop("train")
-    for corpus in corpora.values():
-        check_lengths(corpus, settings.max_words)
     fitting = prepare(training, settings, typed, folders, job)
+    if training.sources[0] == synthetic.source("train"):
+        log.info("No language given: training on a small synthetic corpus. Try +lang=basque.")
     warn_of_idle_data_keys(settings, typed)
     held_out = {split: HeldOut(corpus, fitting.tagger) for split, corpus in corpora.items()}
     for split, corpus in corpora.items():

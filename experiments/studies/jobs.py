@@ -134,7 +134,7 @@ def _word_list(corpus: Corpus) -> str:
     for tag, word in zip(UniversalMap.load(None).tags(corpus), folded(corpus.forms), strict=True):
         words[tag][word] += 1
     return "".join(
-        f"{tag}: {' '.join(word for word, _ in counts.most_common(_LISTED))}\n"
+        "\t".join([f"{tag}:", *(word for word, _ in counts.most_common(_LISTED))]) + "\n"
         for tag, counts in words.items()
     )
 

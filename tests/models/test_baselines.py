@@ -28,7 +28,7 @@ def settings_of(model, data, **more):
 @pytest.mark.parametrize("model", MODELS)
 def test_trains_resumes_saves_and_parses(model, data, tmp_path, monkeypatch):
     settings = settings_of(model, data, seed=1)
-    alone = run(settings, tmp_path / "alone")
+    alone = run(settings, tmp_path / "alone").metrics
 
     def stop(self, history, save=folder.RunFolder.save_checkpoint):
         save(self, history)

@@ -17,7 +17,8 @@ template: |
     data.train       your own file, glob or [list]; so too data.dev and data.test
     data.max_length  the most words of a training sentence, without punctuation
     max_words        the most words of a dev or test sentence
-    format           conllu, conll, dp, pos, txt, raw or crfae, where the suffix does not say
+    format           conllu, conllup, conll, dp, pos, vertical, txt, numbered, raw or crfae, where
+                     the suffix does not say
     encoding         that of the files
     tags             upos, xpos, fine (nouns and verbs split by morphology) or ud; or classes
                      learned from the words: clark, brown, untagger, embedding, file and others
