@@ -9,15 +9,21 @@ The root is left out of every pivot but the last word's, which keeps just the tr
 import torch
 from torch import Tensor
 
+from dcrfae.trees import cells
+
 _NONE = -torch.inf
 
 
 def sums(scores: Tensor, lengths: Tensor, with_arcs: bool) -> tuple[Tensor, Tensor]:
+    return cells.with_nan(*_sums(scores, lengths, with_arcs), cells.undefined(scores, lengths))
+
+
+def _sums(scores: Tensor, lengths: Tensor, with_arcs: bool) -> tuple[Tensor, Tensor]:
     device = scores.device
     position = torch.arange(scores.shape[1], device=device)
     counts = lengths.to(device, non_blocking=True)
     left = (position > 0) & (position <= counts[:, None])  # the words not yet taken out
-    given = reduced = scores.double().masked_fill(~_arcs_among(left), _NONE)
+    given = reduced = scores.double().masked_fill(~cells.arcs_among(left), _NONE)
     log_z, steps = reduced.new_zeros(len(scores)), []
     for step in range(1, max(lengths.tolist(), default=0)):
         pivots = reduced.masked_fill(~left[:, :, None], _NONE).logsumexp(1)
@@ -44,18 +50,13 @@ def sums(scores: Tensor, lengths: Tensor, with_arcs: bool) -> tuple[Tensor, Tens
     return log_z.to(scores.dtype), marginals.to(scores.dtype)
 
 
-def _arcs_among(words: Tensor) -> Tensor:
-    position = torch.arange(words.shape[1], device=words.device)
-    return (words | (position == 0))[:, :, None] & words[:, None] & (position[:, None] != position)
-
-
 def _column(matrix: Tensor, is_chosen: Tensor) -> Tensor:
     return matrix.masked_fill(~is_chosen[:, None], _NONE).amax(2)
 
 
 def _paths_through(reduced: Tensor, is_pivot: Tensor, pivot: Tensor, left: Tensor) -> Tensor:
     into, out_of = _column(reduced, is_pivot) - pivot[:, None], _column(reduced.mT, is_pivot)
-    return (into[:, :, None] + out_of[:, None]).masked_fill(~_arcs_among(left), _NONE)
+    return (into[:, :, None] + out_of[:, None]).masked_fill(~cells.arcs_among(left), _NONE)
 
 
 def _share(part: Tensor, whole: Tensor) -> Tensor:

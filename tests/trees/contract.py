@@ -44,3 +44,17 @@ def check(scores, lengths, heads, log_z, marginals, projective=True):
         assert float(log_z[b]) == pytest.approx(float(every.logsumexp(0)), rel=1e-6, abs=1e-5)
         expected = oracles.arc_marginals(scores[b], n, trees)
         torch.testing.assert_close(marginals[b].double(), expected, atol=2e-5, rtol=0)
+
+
+def check_undefined(sums):
+    """`sums(scores, lengths)` is NaN for each sentence with NaN or +inf, and only for those."""
+    lengths = [3, 3, 3, 3, 3, 1, 3, 2]
+    clean = garbage_outside_the_arcs(normal(8, 5, 5), lengths)
+    scores = clean.clone()
+    scores[0], scores[1], scores[4] = torch.nan, torch.inf, -torch.inf
+    scores[2, 1, 3] = scores[4, 2, 1] = torch.nan
+    scores[3, 3, 2] = scores[5, 0, 1] = torch.inf
+    (log_z, marginals), (clean_log_z, clean_marginals) = sums(scores, lengths), sums(clean, lengths)
+    assert log_z[:6].isnan().all() and torch.equal(log_z[6:], clean_log_z[6:])
+    assert torch.equal(marginals[:6].isnan(), clean_marginals[:6] > 0)
+    assert torch.equal(marginals[6:], clean_marginals[6:])

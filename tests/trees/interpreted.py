@@ -22,6 +22,10 @@ def short():
         contract.check(scores, lengths, *results(scores, lengths))
 
 
+def undefined():
+    contract.check_undefined(lambda s, lengths: triton.sums(s, torch.tensor(lengths), True))
+
+
 def longer_than_a_tile():
     scores, lengths = contract.normal(1, 21, 21) * 3, [19]
     functions = trees.argmax, trees.log_partition, trees.marginals

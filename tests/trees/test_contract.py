@@ -33,6 +33,13 @@ def test_agrees_with_enumeration(engine, device, case):
 
 
 @every_engine
+def test_nan_and_plus_infinity_give_nan(engine, device):
+    contract.check_undefined(
+        lambda scores, lengths: [f(scores.to(device), lengths, **engine) for f in FUNCTIONS[1:]]
+    )
+
+
+@every_engine
 def test_counts_trees(engine, device):
     log_z = trees.log_partition(torch.zeros(5, 6, 6, device=device), range(1, 6), **engine)
     expected = [1, 2, 7, 30, 143] if engine.get("projective", True) else [1, 2, 9, 64, 625]

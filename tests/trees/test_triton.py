@@ -10,7 +10,7 @@ import pytest
 triton = pytest.importorskip("triton")
 
 
-@pytest.mark.parametrize("check", ["short", "longer_than_a_tile"])
+@pytest.mark.parametrize("check", ["short", "undefined", "longer_than_a_tile"])
 def test_the_interpreter_agrees_with_the_oracles(check):
     done = subprocess.run(
         [sys.executable, "-m", "tests.trees.interpreted", check],

@@ -24,3 +24,13 @@ def test_against_enumeration(scale):
 def test_sides_follow_from_a_tree():
     grids = as_grids(all_trees(4), 5)
     torch.testing.assert_close(valence.from_arcs(valence.with_sides(grids, None)), grids)
+
+
+@pytest.mark.parametrize("value", [torch.nan, torch.inf])
+def test_nan_and_plus_infinity_give_nan(value):
+    scores = torch.zeros(5, 4, 4)
+    scores[0] = scores[1, 1, 2] = scores[2, 2, 0] = scores[3, 2, 2] = value
+    scores[4, 1, 0] = scores[4, 3, 3] = value  # sides that can have no child
+    log_z, marginals = valence.sums(scores, torch.tensor([3] * 5), True)
+    assert log_z[:4].isnan().all() and marginals[:4, 0, 1:].isnan().all()
+    assert log_z[4].exp().round() == 7 and marginals[4].isfinite().all()

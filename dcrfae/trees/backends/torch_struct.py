@@ -9,6 +9,8 @@ import torch
 from torch import Tensor
 from torch_struct import DepTree, LogSemiring, MaxSemiring
 
+from dcrfae.trees import cells
+
 ONLY_DEVICE = None
 
 _FORBIDDEN = -1e18  # -inf would give NaN marginals
@@ -21,7 +23,8 @@ def argmax(scores: Tensor, lengths: Tensor) -> Tensor:
 
 def sums(scores: Tensor, lengths: Tensor, with_arcs: bool) -> tuple[Tensor, Tensor]:
     log_z, marginals = _run(LogSemiring, scores, lengths, with_arcs)
-    return log_z, marginals.masked_fill(log_z.isneginf()[:, None, None], 0)
+    marginals = marginals.masked_fill(log_z.isneginf()[:, None, None], 0)
+    return cells.with_nan(log_z, marginals, cells.undefined(scores, lengths))
 
 
 def _run(semiring: Any, scores: Tensor, lengths: Tensor, with_arcs: bool) -> tuple[Tensor, Tensor]:

@@ -79,7 +79,7 @@ def root_scores(scores, complete, size, n, root):
 
 @triton.jit
 def _start(scores, complete, size, n, TILE: tl.constexpr):
-    """Find each child's best score, and return their sum."""
+    """Find each child's best score, and return their sum: NaN if an arc is NaN or +inf."""
     steps = tl.arange(0, TILE)
     shift = tl.zeros([TILE], tl.float64)
     for first_child in range(1, n + 1, TILE):
@@ -88,7 +88,9 @@ def _start(scores, complete, size, n, TILE: tl.constexpr):
         for first_head in range(0, n + 1, TILE):
             head = (first_head + steps)[:, None]
             is_arc = (head <= n) & (child <= n) & (head != child)
-            best = tl.maximum(best, tl.max(tl.load(scores + head * size + child, is_arc, NONE), 0))
+            arcs = tl.load(scores + head * size + child, is_arc, NONE)
+            best = tl.maximum(best, tl.max(arcs, 0))
+            shift += tl.sum(tl.where(arcs < float("inf"), 0.0, float("nan")), 0).to(tl.float64)
         tl.store(complete + child, _finite(best), child <= n)
         tl.store(complete + child * size + child, 0.0, child <= n)
         shift += _finite(best).to(tl.float64)

@@ -19,7 +19,20 @@ def kernel(scores, lengths, charts, log_z, marginals, size, TILE: tl.constexpr, 
     total, shift = fill(scores, charts, size, n, TILE, False)
     tl.store(log_z + sentence, total + shift)
     if ARCS:
-        _outside(scores, charts, marginals + sentence * size * size, size, n, total, TILE)
+        arcs = marginals + sentence * size * size
+        if shift == shift:
+            _outside(scores, charts, arcs, size, n, total, TILE)
+        else:
+            _fill_with_nan(arcs, size, n, TILE)
+
+
+@triton.jit
+def _fill_with_nan(arcs, size, n, TILE: tl.constexpr):
+    for first_cell in range(0, size * size, TILE * TILE):
+        cell = first_cell + tl.arange(0, TILE * TILE)
+        head, child = cell // size, cell % size
+        is_arc = (head <= n) & (child > 0) & (child <= n) & (head != child)
+        tl.store(arcs + cell, tl.where(is_arc, float("nan"), 0.0), cell < size * size)
 
 
 @triton.jit
