@@ -1,5 +1,6 @@
 """The contract of `dcrfae.trees`, on every back end."""
 
+import os
 import subprocess
 import sys
 
@@ -121,3 +122,21 @@ def test_first_call_leaves_the_thread_count_alone(monkeypatch):
         "trees.argmax(torch.zeros(4, 3, 3), [2] * 4); print(torch.get_num_threads())"
     )
     assert subprocess.check_output([sys.executable, "-c", program]).strip() == b"2"
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_works_after_the_parent_has_used_two_threads(monkeypatch):
+    monkeypatch.setenv("NUMBA_NUM_THREADS", "2")
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    program = """
+import os, signal, torch
+from dcrfae import trees
+
+scores, lengths = torch.randn(400, 21, 21), [20] * 400
+heads = trees.argmax(scores, lengths)
+if not os.fork():
+    signal.alarm(120)
+    os._exit(0 if torch.equal(trees.argmax(scores * 2, lengths), heads) else 1)
+print(os.wait()[1], torch.get_num_threads())
+"""
+    assert subprocess.check_output([sys.executable, "-c", program]).split() == [b"0", b"2"]

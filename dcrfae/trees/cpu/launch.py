@@ -4,7 +4,9 @@ A kernel is a pair of functions: `serial(*arrays, first, step)` does every step-
 work, and `threaded(*arrays, threads)` calls it once a thread.
 """
 
+import os
 import sys
+from functools import cache, partial
 from typing import Any
 
 import numba
@@ -19,7 +21,7 @@ def launch(serial: Any, threaded: Any, *arguments: Any, most: int = sys.maxsize)
     """`most` is the number of pieces, if it may be 1."""
     torch_threads = torch.get_num_threads()
     threads = min(torch_threads, numba.config.NUMBA_NUM_THREADS)
-    if min(threads, most) == 1:  # also the only path that is safe in a forked worker
+    if min(threads, most) == 1 or _process_with_threads() != os.getpid():
         serial(*arguments, 0, 1)
         return
     if threads < numba.config.NUMBA_NUM_THREADS:
@@ -27,6 +29,17 @@ def launch(serial: Any, threaded: Any, *arguments: Any, most: int = sys.maxsize)
     threaded(*arguments, threads)
     if torch.get_num_threads() != torch_threads:  # starting numba's OpenMP layer resets it
         torch.set_num_threads(torch_threads)
+
+
+@cache
+def _process_with_threads() -> int:
+    """The process that started the threads, which do not survive a fork.
+
+    numba would kill a forked child that used them, and PyTorch, which shares them, would hang.
+    """
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))
+    return os.getpid()
 
 
 def sorted_batch(scores: Tensor, lengths: Tensor) -> tuple[Array, Array, Array]:
