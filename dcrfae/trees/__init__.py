@@ -16,6 +16,7 @@ import torch
 from torch import Tensor
 
 from dcrfae.trees import backends as _backends
+from dcrfae.trees import checks as _checks
 from dcrfae.trees.backends import choose
 
 __all__ = ["argmax", "log_partition", "marginals"]
@@ -52,15 +53,7 @@ def marginals(
 
 
 def _checked(scores: Tensor, lengths: _Lengths) -> tuple[Tensor, Tensor]:
-    if scores.dim() != 3 or scores.shape[1] != scores.shape[2]:
-        raise ValueError(f"scores must be [batch, n + 1, n + 1], not {list(scores.shape)}")
-    batch, words = len(scores), scores.shape[1] - 1
-    lengths = torch.as_tensor(lengths, device="cpu").long()
-    if lengths.shape != (batch,):
-        raise ValueError(f"lengths must be [{batch}], not {list(lengths.shape)}")
-    counts = lengths.numpy()
-    if batch and (counts.min() < 1 or counts.max() > words):
-        raise ValueError(f"lengths must be from 1 to {words}: they do not count the root")
+    lengths = _checks.lengths_of(scores, lengths)
     if scores.dtype != torch.float64:
         scores = scores.float()
     return scores, lengths

@@ -107,12 +107,25 @@ def test_a_sentence_gets_the_same_bits_in_any_batch(projective):
         ((2, 4, 4), [3, 4], "do not count the root"),
         ((2, 4, 4), [0, 3], "from 1 to 3"),
         ((2, 4, 4), [3], r"lengths must be \[2\]"),
+        ((2, 4, 4), [2.7, 3], "whole numbers"),
         ((2, 4, 3), [2, 2], "scores must be"),
     ],
 )
 def test_refuses_wrong_shapes(shape, lengths, cause):
     with pytest.raises(ValueError, match=cause):
         trees.argmax(torch.zeros(shape), lengths)
+
+
+def test_refuses_numpy_scores():
+    with pytest.raises(TypeError, match="scores must be a tensor, not ndarray"):
+        trees.argmax(torch.zeros(1, 3, 3).numpy(), [2])
+
+
+@every_engine
+def test_torch_func_grad_gives_the_marginals(engine, device):
+    scores = normal(2, 5, 5).to(device)
+    gradient = torch.func.grad(lambda s: trees.log_partition(s, [4, 2], **engine).sum())(scores)
+    assert torch.equal(gradient, trees.marginals(scores, [4, 2], **engine))
 
 
 def test_first_call_leaves_the_thread_count_alone(monkeypatch):

@@ -75,21 +75,24 @@ def triton_problem(device: torch.device) -> str | None:
 def log_partition(engine: Backend, scores: Tensor, lengths: Tensor) -> Tensor:
     """log Z, with the marginals as its gradient."""
     if scores.requires_grad and torch.is_grad_enabled():
-        log_z: Tensor = _LogPartition.apply(scores, lengths, engine)
+        log_z: Tensor = _LogPartition.apply(scores, lengths, engine)[0]
         return log_z
     return engine.sums(scores.detach(), lengths, False)[0]
 
 
 class _LogPartition(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, scores: Tensor, lengths: Tensor, engine: Backend) -> Tensor:
-        log_z, arc_marginals = engine.sums(scores.detach(), lengths, True)
-        ctx.save_for_backward(arc_marginals)
-        return log_z
+    def forward(scores: Tensor, lengths: Tensor, engine: Backend) -> tuple[Tensor, Tensor]:
+        return engine.sums(scores.detach(), lengths, True)
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: Any, output: tuple[Tensor, Tensor]) -> None:
+        ctx.mark_non_differentiable(output[1])
+        ctx.save_for_backward(output[1])
 
     @staticmethod
     @torch.autograd.function.once_differentiable
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+    def backward(ctx: Any, gradient: Tensor, _: Tensor) -> tuple[Tensor, None, None]:
         return gradient[:, None, None] * ctx.saved_tensors[0], None, None
 
 
