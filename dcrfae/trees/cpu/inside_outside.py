@@ -104,9 +104,10 @@ def _outside(
                 if valence:
                     outer = outer * load(weight, head, end)
                     _back_through_valence(head, end, outer, weight, complete, arcs, spans)
-            for k in range(left, left if valence else right):
-                add_product(spans, left, k, between, load(complete, right, k + 1))
-                add_product(spans, right, k + 1, between, load(complete, left, k))
+            if not valence:
+                for k in range(left, right):
+                    add_product(spans, left, k, between, load(complete, right, k + 1))
+                    add_product(spans, right, k + 1, between, load(complete, left, k))
 
 
 @kernel(nogil=True, error_model="numpy")
@@ -144,10 +145,10 @@ def run(
             for root in range(1, n + 1):
                 z += weight[0, root, lane] * complete[root, 1, lane] * complete[root, n, lane]
             total, least = np.log(z), _LOG_LEAST + n * _LOG_GROWTH
-            for word in range(1, n + 1 if valence else 0):
-                least += max(scores[rows[lane], word, 0], 0) + max(
-                    scores[rows[lane], word, word], 0
-                )
+            if valence:
+                sides = scores[rows[lane]]
+                for word in range(1, n + 1):
+                    least += max(sides[word, 0], 0) + max(sides[word, word], 0)
             is_safe = least < total < np.inf
             log_z[rows[lane]] = total + lane_of(shift, lane) if is_safe else np.nan
             for root in range(1, n + 1):
@@ -158,9 +159,10 @@ def run(
         if len(marginals):
             _outside(longest, weight, incomplete, complete, arcs, spans, valence)
             scatter(arcs, lengths, rows, marginals)
-            for lane in range(len(rows) if valence else 0):
-                for word in range(1, lengths[rows[lane]] + 1):
-                    marginals[rows[lane], word, 0] = arcs[word, 0, lane]
+            if valence:
+                for lane in range(len(rows)):
+                    for word in range(1, lengths[rows[lane]] + 1):
+                        marginals[rows[lane], word, 0] = arcs[word, 0, lane]
 
 
 @kernel(nogil=True, parallel=True)
