@@ -34,3 +34,13 @@ def test_nan_and_plus_infinity_give_nan(value):
     log_z, marginals = valence.sums(scores, torch.tensor([3] * 5), True)
     assert log_z[:4].isnan().all() and marginals[:4, 0, 1:].isnan().all()
     assert log_z[4].exp().round() == 7 and marginals[4].isfinite().all()
+
+
+def test_a_sentence_too_long_for_plain_weights_agrees_with_a_shorter_one():
+    """Word 301 can only hang from word 300, at no cost."""
+    scores = torch.randn(1, 302, 302, generator=torch.Generator().manual_seed(0)).double()
+    scores[0, :, 301] = scores[0, 301] = -torch.inf
+    scores[0, 300, 301] = scores[0, 300, 300] = 0
+    short, long = (valence.sums(scores, torch.tensor([n]), True) for n in (300, 301))
+    short[1][0, 300, 300:] = 1
+    torch.testing.assert_close(long, short)
