@@ -54,3 +54,23 @@ def arc_marginals(scores, n, trees=None):
     probabilities = tree_scores(scores, n, trees).softmax(0).nan_to_num()
     children = torch.arange(1, n + 1).expand_as(trees)
     return result.index_put_((trees, children), probabilities[:, None], accumulate=True)
+
+
+@cache
+def _all_grids(n, projective):
+    return as_grids(all_trees(n, projective), n + 1).bool()
+
+
+def tree_totals(scores, n, projective=True, allowed=None, valence=None):
+    """The score of each of `all_trees`, from one sentence's tensors, with gradients."""
+    scores = scores if allowed is None else scores.masked_fill(~allowed, -torch.inf)
+    totals = tree_scores(scores, n, all_trees(n, projective))
+    if valence is None:
+        return totals
+    return totals + valence[: n + 1].double().where(tree_sides(n), 0).sum((1, 2))
+
+
+def tree_sides(n):
+    """Whether each word of each projective tree has a child, as `[trees, n + 1, left or right]`."""
+    grids = _all_grids(n, True)
+    return torch.stack([grids[:, :, 0], grids.diagonal(dim1=1, dim2=2)], -1)

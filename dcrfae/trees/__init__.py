@@ -1,27 +1,18 @@
 """Inference over dependency trees with exactly one root.
 
-Every function takes
-
-- `scores`, of shape `[batch, n + 1, n + 1]`: `scores[b, head, child]`, the root at index 0. An arc
-  scored `-inf` is forbidden. Column 0, the diagonal and the padding are never read.
-- `lengths`, of shape `[batch]`: the number of words, from 1 to n, not counting the root.
-- `projective`: false to let arcs cross.
-- `backend`: `"numba"`, `"triton"`, `"torch_struct"`, or `"auto"`: numba on the CPU, and on CUDA
-  Triton if its kernels run there.
+`TreeDistribution` answers every question, and describes the arguments. The three functions are
+short forms of its commonest methods.
 """
 
-from collections.abc import Sequence
+import warnings
 
 import torch
 from torch import Tensor
 
-from dcrfae.trees import backends as _backends
-from dcrfae.trees import checks as _checks
-from dcrfae.trees.backends import choose
+from dcrfae.trees.checks import Lengths as _Lengths
+from dcrfae.trees.distribution import TreeDistribution
 
-__all__ = ["argmax", "log_partition", "marginals"]
-
-_Lengths = Tensor | Sequence[int]
+__all__ = ["TreeDistribution", "argmax", "log_partition", "marginals"]
 
 
 def argmax(
@@ -31,29 +22,26 @@ def argmax(
 
     The result is always a tree, even where every tree has a forbidden arc.
     """
-    scores, lengths = _checked(scores, lengths)
-    return choose(backend, scores.device, projective).argmax(scores.detach(), lengths)
+    return TreeDistribution(scores, lengths, projective, backend=backend).argmax()
 
 
 def log_partition(
     scores: Tensor, lengths: _Lengths, *, projective: bool = True, backend: str = "auto"
 ) -> Tensor:
     """log Z = log Σ_y exp(score of y), of shape `[batch]`. Its gradient is the marginals."""
-    scores, lengths = _checked(scores, lengths)
-    engine = choose(backend, scores.device, projective)
-    return _backends.log_partition(engine, scores, lengths)
+    return TreeDistribution(scores, lengths, projective, backend=backend).log_partition()
 
 
 def marginals(
     scores: Tensor, lengths: _Lengths, *, projective: bool = True, backend: str = "auto"
 ) -> Tensor:
-    """Each arc's probability, shaped as `scores`; all 0 where every tree is forbidden."""
-    scores, lengths = _checked(scores, lengths)
-    return choose(backend, scores.device, projective).sums(scores.detach(), lengths, True)[1]
-
-
-def _checked(scores: Tensor, lengths: _Lengths) -> tuple[Tensor, Tensor]:
-    lengths = _checks.lengths_of(scores, lengths)
-    if scores.dtype != torch.float64:
-        scores = scores.float()
-    return scores, lengths
+    """Each arc's probability, shaped as `scores` and detached; 0 where every tree is forbidden."""
+    trees = TreeDistribution(scores, lengths, projective, backend=backend)
+    if scores.requires_grad and torch.is_grad_enabled():
+        warnings.warn(
+            "trees.marginals has no gradient: use TreeDistribution(scores, lengths).marginals() "
+            "for one, or pass scores.detach()",
+            stacklevel=2,
+        )
+    with torch.no_grad():
+        return trees.marginals()

@@ -1,5 +1,6 @@
 """Inference over trees whose arcs may cross. It has the functions of a back end."""
 
+import torch
 from torch import Tensor
 
 from dcrfae.trees import matrix_tree
@@ -9,6 +10,8 @@ from dcrfae.trees.cpu import matrix_tree as compiled
 
 def argmax(scores: Tensor, lengths: Tensor) -> Tensor:
     """On the host, whatever the device."""
+    if scores.is_meta:
+        return scores.new_empty(scores.shape[:2], dtype=torch.int64)
     return launch.best_trees(chu_liu_edmonds, scores.cpu(), lengths).to(scores.device)
 
 

@@ -12,10 +12,14 @@ from dcrfae.trees.backends import numba
 
 
 def argmax(scores: Tensor, lengths: Tensor) -> Tensor:
+    if scores.is_meta:
+        return scores.new_empty(scores.shape[:2], dtype=torch.int64)
     return numba.argmax(scores.cpu(), lengths, valence=True).to(scores.device)
 
 
 def sums(scores: Tensor, lengths: Tensor, with_arcs: bool) -> tuple[Tensor, Tensor]:
+    if scores.is_meta:
+        return scores.new_empty(len(scores)), torch.empty_like(scores)
     log_z, marginals = numba.sums(scores.cpu(), lengths, with_arcs, valence=True)
     return log_z.to(scores.device), marginals.to(scores.device)
 

@@ -65,6 +65,24 @@ def test_log_partition_gradient_matches_finite_differences(engine, device):
 
 
 @every_engine
+def test_log_partition_second_derivative_matches_finite_differences(engine, device):
+    scores = normal(2, 5, 5).double().to(device).requires_grad_()
+    assert torch.autograd.gradgradcheck(
+        lambda s: trees.log_partition(s, [4, 2], **engine), scores, fast_mode=True
+    )
+
+
+def test_marginals_warn_that_they_are_detached(recwarn):
+    scores = normal(1, 4, 4).requires_grad_()
+    with torch.no_grad():
+        trees.marginals(scores, [3])
+    trees.marginals(scores.detach(), [3])
+    assert not recwarn
+    with pytest.warns(UserWarning, match="has no gradient"):
+        assert not trees.marginals(scores, [3]).requires_grad
+
+
+@every_engine
 def test_works_in_inference_mode_on_strided_scores(engine, device):
     scores = normal(3, 6, 6).to(device).mT
     original = scores.clone()

@@ -80,14 +80,25 @@ def _expand(top: int, entry: Array, tables: Array, heads: Array) -> None:
                 chosen[inner], inner = -1, parent[inner]
 
 
+@kernel(inline="always")
+def workspace(size: int) -> tuple[Array, Array, Array]:
+    """For sentences of fewer than `size` words."""
+    incoming, entry = np.zeros((2 * size, size)), np.zeros((2 * size, size), np.int64)
+    return incoming, entry, np.zeros((4, 2 * size), np.int64)
+
+
+@kernel(inline="always")
+def best_tree(scores: Array, n: int, space: tuple[Array, Array, Array], heads: Array) -> None:
+    incoming, entry, tables = space
+    _copy_scores(scores, n, incoming, entry)
+    _expand(_contract(n, incoming, entry, tables), entry, tables, heads)
+
+
 @kernel(nogil=True)
 def run(scores: Array, lengths: Array, order: Array, heads: Array, first: int, step: int) -> None:
-    size = scores.shape[1]
-    incoming, entry = np.zeros((2 * size, size)), np.zeros((2 * size, size), np.int64)
-    tables = np.zeros((4, 2 * size), np.int64)
+    space = workspace(scores.shape[1])
     for row in order[first::step]:
-        _copy_scores(scores[row], lengths[row], incoming, entry)
-        _expand(_contract(lengths[row], incoming, entry, tables), entry, tables, heads[row])
+        best_tree(scores[row], lengths[row], space, heads[row])
 
 
 @kernel(nogil=True, parallel=True)

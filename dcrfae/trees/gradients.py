@@ -1,0 +1,73 @@
+"""Joins the kernels to autograd: ∂ log Z is the marginals, and ∂ marginals a covariance."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import torch
+from torch import Tensor
+
+Result = TypeVar("Result")
+Covariance = Callable[..., Tensor]  # of the scores, the lengths, the marginals and a direction
+
+
+def is_recorded(*tensors: Tensor | None) -> bool:
+    return torch.is_grad_enabled() and any(t is not None and t.requires_grad for t in tensors)
+
+
+def constant(function: Callable[..., Result], *arguments: Any) -> Result:
+    """Call a kernel on detached tensors. Those of `torch.func` must be unwrapped for NumPy."""
+    if torch._C._are_functorch_transforms_active():
+        result: Result = _Constant.apply(function, *arguments)
+        return result
+    return function(*arguments)
+
+
+class _Constant(torch.autograd.Function):
+    @staticmethod
+    def forward(function: Callable[..., Any], *arguments: Any) -> Any:
+        return function(*arguments)
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: Any, output: Any) -> None:
+        pass
+
+
+class Sums(torch.autograd.Function):
+    """log Z and the marginals, which a kernel has found already, as functions of the scores."""
+
+    @staticmethod
+    def forward(
+        scores: Tensor, lengths: Tensor, log_z: Tensor, marginals: Tensor, covariance: Covariance
+    ) -> tuple[Tensor, Tensor]:
+        return log_z.detach(), marginals.detach()
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: Any, output: tuple[Tensor, Tensor]) -> None:
+        scores, lengths, _, _, ctx.covariance = inputs
+        ctx.save_for_backward(scores, lengths, output[1])
+        ctx.set_materialize_grads(False)
+
+    @staticmethod
+    def backward(ctx: Any, of_log_z: Tensor | None, of_marginals: Tensor | None) -> Any:
+        scores, lengths, marginals = ctx.saved_tensors
+        gradient = None if of_log_z is None else of_log_z[:, None, None] * marginals
+        if of_marginals is not None:
+            second = _Covariance.apply(ctx.covariance, scores, lengths, marginals, of_marginals)
+            gradient = second if gradient is None else gradient + second
+        return gradient, None, None, None, None
+
+
+class _Covariance(torch.autograd.Function):
+    @staticmethod
+    def forward(covariance: Covariance, *tensors: Tensor) -> Tensor:
+        return covariance(*(tensor.detach() for tensor in tensors))
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: Any, output: Tensor) -> None:
+        pass
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> Any:
+        raise NotImplementedError(
+            "log Z can be differentiated twice, and marginals, entropy and KL once, but no further"
+        )
