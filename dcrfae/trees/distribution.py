@@ -43,7 +43,7 @@ class TreeDistribution:
             checks.valence(valence, scores, projective)
         self._scores, self._allowed, self._valence = scores, allowed, valence
         self._projective, self._backend = projective, backend
-        engine = backends.choose(backend, scores.device, projective)
+        engine = constant(backends.choose, backend, scores.device, projective)
         self._engine: backends.Backend = engine if valence is None else with_valence
         self._known_sums: tuple[Tensor, Tensor] | None = None
 

@@ -25,5 +25,5 @@ def has_children(heads: Tensor) -> Tensor:
     """`[count, batch, n + 1, left or right]`: whether each word has a child on that side."""
     position = torch.arange(heads.shape[2], device=heads.device)
     sides = heads.new_zeros((*heads.shape[:2], 2 * len(position)), dtype=torch.bool)
-    sides = sides.scatter(2, 2 * heads + (position > heads), True).unflatten(2, (-1, 2))
-    return sides & (position > 0)[:, None]
+    sides = sides.scatter(2, 2 * heads + (position > heads), True)
+    return sides.view(*heads.shape, 2) & (position > 0)[:, None]

@@ -5,17 +5,24 @@ from typing import Any, TypeVar
 
 import torch
 from torch import Tensor
+from torch.autograd.forward_ad import unpack_dual
 
 Result = TypeVar("Result")
 Covariance = Callable[..., Tensor]  # of the scores, the lengths, the marginals and a direction
 
 
 def is_recorded(*tensors: Tensor | None) -> bool:
-    return torch.is_grad_enabled() and any(t is not None and t.requires_grad for t in tensors)
+    """Forward mode counts too, so that `Sums` refuses it rather than lose a tangent."""
+    return any(
+        (tensor.requires_grad and torch.is_grad_enabled())
+        or unpack_dual(tensor).tangent is not None
+        for tensor in tensors
+        if tensor is not None
+    )
 
 
 def constant(function: Callable[..., Result], *arguments: Any) -> Result:
-    """Call a kernel on detached tensors. Those of `torch.func` must be unwrapped for NumPy."""
+    """Call what runs kernels on detached tensors, outside `torch.func`, whose own have no data."""
     if torch._C._are_functorch_transforms_active():
         result: Result = _Constant.apply(function, *arguments)
         return result

@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 import torch
 from scipy.stats import chisquare
+from torch.autograd import forward_ad
 from torch.nn.functional import one_hot, pad
 
 from dcrfae import trees
@@ -233,6 +234,12 @@ def test_a_third_derivative_raises(kind, device):
     (gradient,) = torch.autograd.grad(entropy.sum(), scores, create_graph=True)
     with pytest.raises(NotImplementedError, match="no further"):
         gradient.square().sum().backward()
+
+
+def test_forward_mode_raises():
+    with forward_ad.dual_level(), pytest.raises(NotImplementedError, match="jvp"):
+        scores = forward_ad.make_dual(normal(1, 3, 3), normal(1, 3, 3))
+        TreeDistribution(scores, [2]).entropy()
 
 
 def build(kind, scores, lengths):

@@ -19,6 +19,11 @@ def test_the_portable_elimination_agrees_with_enumeration(case):
     contract.check(scores, lengths, heads, *results, projective=False)
 
 
+def test_the_portable_elimination_gives_nan_for_nan_and_plus_infinity():
+    contract.check_undefined(lambda s, lengths: matrix_tree.sums(s, torch.tensor(lengths), True))
+    assert matrix_tree.sums(torch.zeros(0, 3, 3), torch.zeros(0).long(), True)[0].shape == (0,)
+
+
 def test_a_heavy_cycle_does_not_cancel_the_determinant():
     scores = torch.zeros(1, 4, 4)
     scores[0, 2, 3] = scores[0, 3, 2] = 100
