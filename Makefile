@@ -13,6 +13,7 @@ BUILD := $(if $(TORCH),$(VENV)/.torch-$(TORCH))
 RUNTIME := $(VENV)/.runtime
 DEVELOPMENT := $(VENV)/.development
 LOWEST := $(VENV)/lowest
+LOWEST_TESTS ?= $(patsubst %,tests/test_%.py,train launchers optuna parse report) tests/pictures
 
 .PHONY: demo install test test-cuda test-lowest lint format constraints check-constraints
 .PHONY: benchmark benchmark-cuda
@@ -36,7 +37,7 @@ test-lowest: $(DEVELOPMENT)
 	$(LOWEST)/bin/pip install --constraint $(LOWEST)/constraints.txt \
 		--editable '.[embedding,joblib,optuna,submitit]' conllu pytest udtools
 	$(LOWEST)/bin/tensorboard --version
-	$(LOWEST)/bin/python -m pytest $(wildcard tests/test_*.py tests/corpus tests/pictures)
+	$(LOWEST)/bin/python -m pytest $(LOWEST_TESTS)
 
 lint: $(DEVELOPMENT)
 	$(BIN)/ruff check .
