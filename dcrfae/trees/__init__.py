@@ -29,6 +29,9 @@ def log_partition(
     scores: Tensor, lengths: _checks.Lengths, *, projective: bool = True, backend: str = "auto"
 ) -> Tensor:
     """log Z = log Σ_y exp(score of y), of shape `[batch]`. Its gradient is the marginals."""
+    _checks.tensor("scores", scores)
+    if _gradients.is_recorded(scores):
+        scores = scores.clone()  # the caller may change them in place before the backward pass
     return TreeDistribution(scores, lengths, projective, backend=backend).log_partition()
 
 

@@ -171,3 +171,12 @@ if not os.fork():
 print(os.wait()[1], torch.get_num_threads())
 """
     assert subprocess.check_output([sys.executable, "-c", program]).split() == [b"0", b"2"]
+
+
+def test_scores_may_change_in_place_before_the_backward_pass():
+    leaf = normal(1, 4, 4).requires_grad_()
+    scores = leaf * 1
+    log_z = trees.log_partition(scores, [3])
+    scores += 1
+    log_z.backward()
+    torch.testing.assert_close(leaf.grad, trees.marginals(leaf.detach(), [3]))
