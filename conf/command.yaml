@@ -1,4 +1,6 @@
 # What all commands share.
+imports: []
+
 hydra:
   run:
     dir: .

@@ -26,6 +26,7 @@ seed: 0
 seeds: 1
 decode: best
 stages: []
+init: null
 device: auto
 
 prior:
@@ -39,6 +40,11 @@ prior:
   log_length: 0
   punctuation: 0
   coordination: 0
+  function_word: 5  # a leaf whose cost is at least this
+  punctuation_free: [VERB]  # a clause is often set off from its head
+  conjunctions: [CCONJ]
+  unlike_conjuncts: -0.5  # their share of the bonus of coordination
+  terms: {}
 
 trees:
   projective: true
@@ -61,10 +67,3 @@ hydra:
   sweep:
     dir: ${out}
     subdir: ${hydra.job.num}_${hydra.job.override_dirname}
-  job:
-    config:
-      override_dirname:
-        exclude_keys:
-          [out, overwrite, resume, data.train, data.dev, data.test, data.url, tags.map,
-           tags.file, tags.text, tags.words,
-           model.templates, stages]

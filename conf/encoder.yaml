@@ -1,7 +1,11 @@
-# The features of the models that have an encoder.
+# For the models that have an encoder.
 model:
-  # The tags that each feature reads, around an arc's left and right ends. Every feature is joined
-  # with the arc's direction and its bin of distance.
+  encoder: hashed
+  # Of an encoder of the user's own:
+  encoder_options: {}
+  encoder_lr: 0.003
+  # Of the hashed one: what each feature reads, here the tags around an arc's left and right ends.
+  # Every feature is joined with the arc's direction and its bin of distance.
   templates:
     - [left]
     - [right]

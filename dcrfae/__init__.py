@@ -9,19 +9,38 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from dcrfae import trees
+    from dcrfae.config.own_parts import register
+    from dcrfae.core.errors import InputError
+    from dcrfae.corpus.corpus import Corpus
+    from dcrfae.corpus.parse import Parse
     from dcrfae.corpus.reading import read
-    from dcrfae.errors import InputError
-    from dcrfae.parser import Parser, load
-    from dcrfae.training.fitting import fit
+    from dcrfae.learning.fit import fit
+    from dcrfae.pipeline.parser import Parser, load
+    from dcrfae.scoring.figures import score
 
-__all__ = ["InputError", "Parser", "fit", "load", "read", "trees"]
+__all__ = [
+    "Corpus",
+    "InputError",
+    "Parse",
+    "Parser",
+    "fit",
+    "load",
+    "read",
+    "register",
+    "score",
+    "trees",
+]
 
 _HOMES = {
-    "InputError": "errors",
-    "Parser": "parser",
-    "fit": "training.fitting",
-    "load": "parser",
+    "Corpus": "corpus.corpus",
+    "InputError": "core.errors",
+    "Parse": "corpus.parse",
+    "Parser": "pipeline.parser",
+    "fit": "learning.fit",
+    "load": "pipeline.parser",
     "read": "corpus.reading",
+    "register": "config.own_parts",
+    "score": "scoring.figures",
 }
 
 

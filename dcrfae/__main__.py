@@ -1,10 +1,10 @@
 """`dcrfae NAME …`, which is `python -m dcrfae.NAME …`."""
 
-import importlib
 import sys
 from importlib.metadata import version
 
-from dcrfae.errors import unknown
+from dcrfae.commands.running import run
+from dcrfae.core.errors import unknown
 
 COMMANDS = {
     "train": "learn a parser from sentences that have no trees",
@@ -26,7 +26,7 @@ def main() -> None:
         print(f"dcrfae {version('dcrfae')}")
     elif name in COMMANDS:
         del sys.argv[1]
-        importlib.import_module(f"dcrfae.{name}").main()
+        run(name)
     else:
         sys.exit(f"error: {unknown('command', name, COMMANDS)}")
 

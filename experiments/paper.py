@@ -14,8 +14,8 @@ from studies.pages import fill
 from studies.runner import Runner
 from studies.tuning import tune
 
-from dcrfae.command import one_line_errors
-from dcrfae.errors import unknown
+from dcrfae.commands.running import one_line_errors
+from dcrfae.core.errors import unknown
 from dcrfae.scoring.tables import markdown
 
 STUDIES = ("tables", "regularizer", "open_points", "mu", "p", "curves", "published")

@@ -7,7 +7,7 @@ import torch
 
 import dcrfae
 from dcrfae.corpus import synthetic
-from dcrfae.corpus.sentences import Corpus
+from dcrfae.corpus.corpus import Corpus
 from tests.support import write_conllu
 
 _DATA = os.environ.get("DCRFAE_DATA")

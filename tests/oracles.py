@@ -48,6 +48,21 @@ def as_grids(trees, size):
     return grids
 
 
+def scores_with_valence(arcs, valence, n, trees=None):
+    """As `tree_scores`, with each word's score for having a child on its left, and on its right."""
+    trees = all_trees(n) if trees is None else trees
+    total = tree_scores(arcs, n, trees)
+    if valence is None:
+        return total
+    for word in range(1, n + 1):
+        has_left, has_right = (
+            (trees[:, : word - 1] == word).any(1),
+            (trees[:, word:] == word).any(1),
+        )
+        total = total + has_left * valence[word, 0].double() + has_right * valence[word, 1].double()
+    return total
+
+
 def arc_marginals(scores, n, trees=None):
     result = torch.zeros(scores.shape, dtype=torch.float64)
     trees = all_trees(n) if trees is None else trees

@@ -9,14 +9,13 @@ import numpy as np
 import torch
 
 from dcrfae import config
-from dcrfae.corpus.sentences import offsets_of
-from dcrfae.models.batch import Batch
-from dcrfae.models.harmonic import harmonic_counts
-from dcrfae.parsing import parse_files
-from dcrfae.scoring.evaluation import evaluate_files
-from dcrfae.tags.tagger import Tagger
-from dcrfae.tags.text import Text
-from dcrfae.training.fitting import prepare
+from dcrfae.classes.classifier import Classifier
+from dcrfae.classes.text import Text
+from dcrfae.commands.evaluate import evaluate_files
+from dcrfae.commands.parse import parse_files
+from dcrfae.core.arrays import offsets_of
+from dcrfae.learning.preparing import prepare
+from dcrfae.parts.batch import Batch
 
 INPUTS = Path(__file__).parent / "inputs"
 CPU = torch.device("cpu")
@@ -77,7 +76,9 @@ def write_conllu(path, sentences):
 
 def text_of(*sentences):
     classes = np.concatenate(sentences)
-    return Text(offsets_of([len(s) for s in sentences]), classes, 0 * classes, classes)
+    forms, feats = (np.array([cell] * len(classes), dtype=object) for cell in "w_")
+    offsets = offsets_of([len(sentence) for sentence in sentences])
+    return Text(offsets, classes, 0 * classes, classes, forms, feats)
 
 
 def whole(text, runs=1, count=None):
@@ -88,14 +89,14 @@ def whole(text, runs=1, count=None):
 def started(corpus, **settings):
     """A trainer after its harmonic start."""
     trainer = prepare(corpus, config.compose(**{"device": "cpu"} | settings)).trainer
-    trainer.start(harmonic_counts)
+    trainer.start(None)
     return trainer
 
 
 def tag_names(corpus, **keys):
     """The class of each word but punctuation, under these keys of `tags`."""
-    tagger = Tagger.fit(corpus, config.compose(tags=keys).tags)
-    return [tagger.tagset.names[own] for own in tagger.tag(corpus).text.classes]
+    classifier = Classifier.fit(corpus, config.compose(tags=keys).tags)
+    return [classifier.inventory.names[own] for own in classifier.classify(corpus).text.classes]
 
 
 def same_state(first, second):

@@ -8,11 +8,11 @@ import pytest
 import torch
 
 import dcrfae
-from dcrfae import InputError, config, devices
-from dcrfae.devices import choose_device
-from dcrfae.training.fitting import prepare
-from dcrfae.trees import backends, on_host
+from dcrfae import InputError, config
+from dcrfae.learning.preparing import prepare
+from dcrfae.trees import backends, devices, on_host
 from dcrfae.trees.backends import numba
+from dcrfae.trees.devices import choose_device
 
 CUDA = torch.device("cuda")
 CACHED = devices._driver_problem, devices._pytorch_problem, backends.triton_problem, backends.choose
@@ -76,7 +76,6 @@ def test_without_working_kernels_the_cpu_finds_the_trees(machine, fault, monkeyp
         machine.triton.sums = lambda scores, *rest: numba.sums(1.01 * scores, *rest)
     else:
         monkeypatch.setattr(backends, "_named", machine.named)
-        monkeypatch.setattr(backends, "plugin", backends.plugin.__wrapped__)
         monkeypatch.delitem(sys.modules, "dcrfae.trees.backends.triton", raising=False)
         monkeypatch.setitem(sys.modules, "dcrfae.trees.gpu", None)
         reason = "Triton is not installed"

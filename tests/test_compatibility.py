@@ -10,7 +10,7 @@ import torch
 
 import dcrfae
 from dcrfae import config
-from dcrfae.training.run import run
+from dcrfae.learning.run import run
 from tests.fixtures import save
 from tests.support import succeeds
 

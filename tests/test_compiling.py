@@ -8,9 +8,9 @@ import numba
 import platformdirs
 import pytest
 
-from dcrfae import compiling
+from dcrfae.core import compiling
 
-_HEAD = "from dcrfae.compiling import kernel\n"
+_HEAD = "from dcrfae.core.compiling import kernel\n"
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ import safetensors.torch
 import torch
 
 import dcrfae
-from dcrfae import storage
 from dcrfae.corpus import synthetic
+from dcrfae.saving import container
 from tests import oracles
 from tests.support import same_state
 
@@ -56,7 +56,7 @@ def test_a_saved_parser_is_the_same_parser(small, settings, tmp_path):
     parser, dev = dcrfae.fit(small, epochs=2, device="cpu", **settings), synthetic.splits()["dev"]
     parser.save(tmp_path / "new folder/model")
     loaded = dcrfae.load(tmp_path / "new folder/model", device="cpu")
-    assert same_state(loaded._model.state(0)[1], parser._model.state(0)[1])
+    assert same_state(loaded._model.state(0), parser._model.state(0))
     parses = parser.parse_corpus(dev)
     assert loaded.parse_corpus(dev) == parses
     tags = dev.xpos if settings["tags"] == "xpos" else dev.upos
@@ -85,13 +85,15 @@ def test_refuses_what_is_not_a_whole_model(model_file, tmp_path):
 
 
 def test_refuses_a_newer_format(model_file, tmp_path):
-    header, tensors = storage.read(model_file)
-    storage.write(tmp_path / "model", header | {"format_version": 99}, tensors)
+    header, tensors = container.read(model_file)
+    container.write(tmp_path / "model", header | {"format_version": 99}, tensors)
     with pytest.raises(dcrfae.InputError, match=r"format version 99.*upgrade"):
         dcrfae.load(tmp_path / "model")
 
 
 def test_importing_the_package_and_its_commands_does_not_import_torch():
-    program = "import sys, dcrfae.train, dcrfae.parse, dcrfae.evaluate; print(*sys.modules)"
+    program = (
+        "import sys, dcrfae.train, dcrfae.parse, dcrfae.commands.evaluate; print(*sys.modules)"
+    )
     assert b"torch" not in subprocess.check_output([sys.executable, "-c", program]).split()
     assert all(getattr(dcrfae, name) for name in dcrfae.__all__)

@@ -7,7 +7,7 @@ import pytest
 from omegaconf import OmegaConf
 
 from dcrfae import InputError, config
-from dcrfae.reporting import write_report
+from dcrfae.commands.report import write_report
 from tests.support import succeeds
 
 

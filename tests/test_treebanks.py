@@ -8,9 +8,9 @@ from udtools import Validator, udeval
 
 import dcrfae
 from dcrfae import config
-from dcrfae.corpus import splits
-from dcrfae.tags.universal import UniversalMap
-from dcrfae.training.held_out import HeldOut
+from dcrfae.classes.universal import UniversalMap
+from dcrfae.learning import splits
+from dcrfae.learning.held_out import HeldOut
 from tests.support import INPUTS, evaluate, parse
 
 HAN2019 = ["french", "italian", "japanese", "polish", "spanish", "turkish"]
@@ -32,7 +32,7 @@ def test_every_treebank_loads_and_trains(treebanks, name, language, options, mon
     assert "_" not in UniversalMap.load(None).tags(corpora["train"])
     options = {"prior": "ud", "epochs": 1, "device": "cpu"} | options
     parser = dcrfae.fit(corpora["train"], **options)
-    held_out = HeldOut(corpora.get("dev") or corpora["test"], parser._tagger).short()
+    held_out = HeldOut(corpora.get("dev") or corpora["test"], parser._classifier).short()
     assert held_out.accuracies(parser._model)[0]["all"] > 30
     assert not [record for record in caplog.records if record.levelname == "WARNING"]
 

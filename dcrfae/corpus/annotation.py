@@ -1,23 +1,42 @@
-"""Whether a corpus has the heads that scoring and drawing need."""
+"""What is known of sentences' trees, for a model to learn from."""
 
-import logging
+from dataclasses import dataclass
+from typing import Self
 
-from dcrfae.corpus.sentences import BLANK, Corpus
-from dcrfae.errors import InputError
+import numpy as np
 
-log = logging.getLogger(__name__)
+from dcrfae.core.arrays import Array, Flags, Ints
+from dcrfae.core.errors import InputError
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.heads import UNKNOWN, prune, read_heads
 
 
-def check_heads(corpus: Corpus) -> None:
-    """Refuse a corpus with no head at all, and say how many there are if some are missing."""
-    total, missing = len(corpus.heads), corpus.heads.count(BLANK)
-    if not missing:
-        return
-    if missing == total:
-        raise InputError(
-            f"{corpus.place(0)}: the word has no head, nor has any other, so there are no trees"
-        )
-    log.warning(
-        f"Warning: {total - missing:,} of {total:,} words have a known head, and only those are "
-        f"used; the first without one is in {corpus.place(corpus.heads.index(BLANK))}"
-    )
+@dataclass(frozen=True, eq=False)
+class Annotation:
+    """An entry for each word that is parsed. Any may be unknown: UNKNOWN, or `_`.
+
+    A model sees heads through this alone, so one that is given none cannot have read them.
+    """
+
+    heads: Ints  # numbered among those words
+    relations: Array
+    tags: Array  # universal
+
+    @classmethod
+    def of(cls, corpus: Corpus, kept: Flags) -> Self:
+        """Of the `kept` words. One whose head is not kept takes its nearest kept ancestor."""
+        relations, tags = (np.array(c, dtype=object)[kept] for c in (corpus.relations, corpus.upos))
+        return cls(prune(read_heads(corpus), corpus, kept), relations, tags)
+
+    @classmethod
+    def of_whole_trees(cls, corpus: Corpus, kept: Flags) -> Self:
+        annotation = cls.of(corpus, kept)
+        if len(unknown := np.flatnonzero(kept)[annotation.heads == UNKNOWN]):
+            raise InputError(
+                f"{corpus.place(unknown[0])}: the word has no head, and supervised training needs "
+                "whole trees; train on a file of the sentences that have them"
+            )
+        return annotation
+
+    def select(self, words: Ints) -> Self:
+        return type(self)(self.heads[words], self.relations[words], self.tags[words])

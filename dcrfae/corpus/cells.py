@@ -2,8 +2,8 @@
 
 import re
 
+from dcrfae.core.errors import InputError
 from dcrfae.corpus.sentences import BLANK, refusal
-from dcrfae.errors import InputError
 
 HEAD_CELL = re.compile(r"-?\d+|_")
 MARKUP = re.compile(r"</?[A-Za-z][^\t]*>")  # a line such as <s> or <doc id="7">

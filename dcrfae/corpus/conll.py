@@ -7,17 +7,7 @@ from dcrfae.corpus import cells, conll_layouts
 from dcrfae.corpus.conll_layouts import DECLARATION, TEN, Layout, Named
 from dcrfae.corpus.limits import MOST_WORDS
 from dcrfae.corpus.lines import Lines, blocks
-from dcrfae.corpus.sentences import (
-    COLUMNS,
-    DEPREL,
-    FEATS,
-    FORM,
-    HEAD,
-    ID,
-    UPOS,
-    Sentence,
-    refusal,
-)
+from dcrfae.corpus.sentences import COLUMNS, DEPREL, FEATS, FORM, HEAD, ID, UPOS, Sentence, refusal
 
 _WORDS_BEFORE = {str(n + 1): n for n in range(1000)}  # by id; faster than converting each one
 _RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")

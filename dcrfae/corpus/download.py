@@ -13,7 +13,7 @@ import platformdirs
 import pooch
 from tqdm import tqdm
 
-from dcrfae.errors import InputError
+from dcrfae.core.errors import InputError
 
 log = logging.getLogger(__name__)
 

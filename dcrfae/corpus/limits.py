@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from dcrfae.core.errors import InputError
 from dcrfae.corpus.sentences import Sentence, refusal
-from dcrfae.errors import InputError
 
 # No setting lifts these. They are checked while reading, so they bound the memory of a sentence.
 MOST_WORDS = 100_000

@@ -10,9 +10,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from dcrfae.core.errors import InputError
 from dcrfae.corpus.limits import MOST_CHARACTERS, MOST_WORDS, too_long
 from dcrfae.corpus.sentences import refusal
-from dcrfae.errors import InputError
 
 Lines = Iterable[tuple[int, str]]  # numbered, without their line ends
 STANDARD_INPUT = "-"

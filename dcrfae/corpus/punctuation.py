@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dcrfae.corpus.sentences import Flags, Ints, Ragged, offsets_of, ranges
+from dcrfae.core.arrays import Flags, Ints, Ragged, offsets_of, ranges
 
 
 def attach(heads: Ints, sentences: Ragged, punctuation: Flags) -> Ints:

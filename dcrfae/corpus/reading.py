@@ -4,12 +4,13 @@ import glob
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from dcrfae.core.errors import InputError, unknown
+from dcrfae.core.files import PathLike
+from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.formats import READERS
 from dcrfae.corpus.limits import within
 from dcrfae.corpus.lines import STANDARD_INPUT, codec_of, read_lines
-from dcrfae.corpus.sentences import Corpus, Sentence
-from dcrfae.errors import InputError, unknown
-from dcrfae.files import PathLike
+from dcrfae.corpus.sentences import Sentence
 
 Files = PathLike | Sequence[PathLike]
 
@@ -19,10 +20,10 @@ def read(files: Files, *, format: str | None = None, encoding: str = "utf-8") ->
 
     `format` is needed where the suffix names none, as `.conllu`, `.pos` and `.txt` do.
     """
-    return Corpus.of(stream(files, format, encoding))
+    return Corpus.of(read_sentences(files, format, encoding))
 
 
-def stream(
+def read_sentences(
     files: Files,
     format: str | None,
     encoding: str,

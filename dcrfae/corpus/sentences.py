@@ -1,17 +1,11 @@
-"""One sentence as it stands in a file, and many of them as flat arrays."""
+"""One sentence as it stands in a file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Self
 
-import numpy as np
-from numpy.typing import NDArray
-
-from dcrfae.errors import InputError
-
-Ints = NDArray[np.int64]
-Flags = NDArray[np.bool_]
+from dcrfae.core.errors import InputError
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
@@ -31,7 +25,7 @@ def row_order(columns: tuple[str, ...]) -> tuple[str, ...]:
     return COLUMNS + tuple(name for name in columns if name not in COLUMNS)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Sentence:
     """A sentence in CoNLL-U's terms, whatever the format that it was read from."""
 
@@ -44,6 +38,60 @@ class Sentence:
     columns: tuple[str, ...] = COLUMNS  # those of its file, which CoNLL-U Plus can choose
     needs_comments: bool = False  # whether its format has no `# sent_id` and `# text`
 
+    @classmethod
+    def of(
+        cls,
+        source: str,
+        line: int,
+        words: Sequence[str],
+        tags: Sequence[str] | None = None,
+        feats: Sequence[str] | None = None,
+        heads: Sequence[int | None] | None = None,
+    ) -> Self:
+        """From lists. Each tag serves as XPOS and, if it is universal, as UPOS too."""
+        for name, column in {"words": words, "tags": tags, "feats": feats, "heads": heads}.items():
+            if column is None:
+                continue
+            if isinstance(column, str) or (
+                name != "heads" and not all(isinstance(cell, str) for cell in column)
+            ):
+                raise InputError(f"{name} must be a list with a string for each word")
+            if len(column) != len(words):
+                raise InputError(f"there are {len(words)} words but {len(column)} {name}")
+        sentence = cls(source)
+        for index, word in enumerate(words):
+            tag = BLANK if tags is None else tags[index]
+            head = None if heads is None else heads[index]
+            written = BLANK if head is None else f"{head}"
+            sentence.add(line, word, tag, written, BLANK if feats is None else feats[index])
+            sentence.rows[-1][XPOS] = tag
+        return sentence
+
+    @property
+    def words(self) -> list[str]:
+        return [row[FORM] for row in self.rows]
+
+    @property
+    def tags(self) -> list[str]:
+        """UPOS or, where there is none, XPOS."""
+        return [row[XPOS] if row[UPOS] == BLANK else row[UPOS] for row in self.rows]
+
+    @property
+    def xpos(self) -> list[str]:
+        return [row[XPOS] for row in self.rows]
+
+    @property
+    def feats(self) -> list[str]:
+        return [row[FEATS] for row in self.rows]
+
+    @property
+    def heads(self) -> list[int | None]:
+        """None where the file has none."""
+        return [int(row[HEAD]) if row[HEAD].isdecimal() else None for row in self.rows]
+
+    def __repr__(self) -> str:
+        return f"<Sentence: {' '.join(self.words)}>"
+
     def add(
         self, line: int, form: str, tag: str = BLANK, head: str = BLANK, feats: str = BLANK
     ) -> None:
@@ -52,99 +100,3 @@ class Sentence:
         number = str(len(self.rows) + 1)
         self.rows.append([number, form, BLANK, upos, xpos, feats, head, BLANK, BLANK, BLANK])
         self.lines.append(line)
-
-
-@dataclass(frozen=True, eq=False)
-class Ragged:
-    """Flat arrays with one entry a word: sentence i is `offsets[i] : offsets[i + 1]`."""
-
-    offsets: Ints
-
-    def __len__(self) -> int:
-        return len(self.offsets) - 1
-
-    @property
-    def lengths(self) -> Ints:
-        return np.diff(self.offsets)
-
-    def spans(self) -> Iterator[slice]:
-        return map(slice, self.offsets[:-1].tolist(), self.offsets[1:].tolist())
-
-    def per_word(self, values: Ints) -> Ints:
-        """Repeat each sentence's value for its words."""
-        return np.repeat(values, self.lengths)
-
-    def count(self, words: Flags) -> Ints:
-        """How many of each sentence's words are flagged."""
-        return np.diff(offsets_of(words)[self.offsets])
-
-    def word_indices(self, sentences: Ints) -> Ints:
-        """Where the words of `sentences` stand in the flat arrays."""
-        starts = self.offsets[sentences]
-        return ranges(starts, self.offsets[sentences + 1] - starts)
-
-
-def offsets_of(lengths: Ints | Flags | list[int]) -> Ints:
-    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
-
-
-def ranges(starts: Ints, lengths: Ints) -> Ints:
-    """range(start, start + length) for each pair, joined."""
-    offsets = offsets_of(lengths)
-    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Corpus(Ragged):
-    """Sentences that `dcrfae.read` has read. `len()` counts them."""
-
-    forms: list[str]
-    upos: list[str]
-    xpos: list[str]
-    feats: list[str]
-    heads: list[str]  # as written: only scoring interprets and checks them
-    lines: Ints
-    sources: list[str]  # one a sentence
-    untagged: tuple[str, ...] = ()  # the sources in which no word has a tag
-
-    @classmethod
-    def of(cls, sentences: Iterable[Sentence]) -> Self:
-        columns: dict[int, list[str]] = {FORM: [], UPOS: [], XPOS: [], FEATS: [], HEAD: []}
-        shared: dict[str, str] = {}  # one copy of each distinct string
-        lines, lengths, sources = [], [], []
-        tagged: set[str] = set()
-        for sentence in sentences:
-            if not sentence.rows:
-                continue
-            cells = list(zip(*sentence.rows, strict=True))
-            for index, column in columns.items():
-                column += map(shared.setdefault, cells[index], cells[index])
-            lines += sentence.lines
-            lengths.append(len(sentence.rows))
-            sources.append(sentence.source)
-            if sentence.source not in tagged and any(
-                row[UPOS] != BLANK or row[XPOS] != BLANK for row in sentence.rows
-            ):
-                tagged.add(sentence.source)
-        forms, upos, xpos, feats, heads = columns.values()
-        numbers = np.array(lines, dtype=np.int64)
-        untagged = tuple(source for source in dict.fromkeys(sources) if source not in tagged)
-        return cls(offsets_of(lengths), forms, upos, xpos, feats, heads, numbers, sources, untagged)
-
-    def __repr__(self) -> str:
-        return f"<Corpus of {len(self)} sentences, {len(self.forms)} words>"
-
-    def place(self, word: int) -> str:
-        """The file and line of a word, for a message."""
-        sentence = np.searchsorted(self.offsets, word, side="right") - 1
-        return f"{self.sources[sentence]}, line {self.lines[word]}"
-
-    def select(self, sentences: Ints) -> Self:
-        words = self.word_indices(sentences)
-        forms, upos, xpos, feats, heads = (
-            [column[word] for word in words.tolist()]
-            for column in (self.forms, self.upos, self.xpos, self.feats, self.heads)
-        )
-        offsets, sources = offsets_of(self.lengths[sentences]), [self.sources[s] for s in sentences]
-        lines = self.lines[words]
-        return type(self)(offsets, forms, upos, xpos, feats, heads, lines, sources, self.untagged)

@@ -4,7 +4,8 @@ from itertools import count
 from random import Random
 from typing import NamedTuple
 
-from dcrfae.corpus.sentences import FEATS, XPOS, Corpus, Sentence
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.sentences import FEATS, XPOS, Sentence
 
 SIZES = {"train": 1500, "dev": 300, "test": 300}
 

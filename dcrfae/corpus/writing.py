@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from dcrfae.corpus.conll_layouts import DECLARATION
+from dcrfae.corpus.parse import relation
 from dcrfae.corpus.sentences import (
     BLANK,
     COLUMNS,
@@ -80,7 +81,7 @@ def set_trees(
     for sentence in sentences:
         for row, (head, is_punctuation) in zip(sentence.rows, words, strict=False):
             row[HEAD], row[DEPS] = str(head), BLANK
-            row[DEPREL] = "root" if head == 0 else "punct" if is_punctuation else "dep"
+            row[DEPREL] = relation(head, is_punctuation)
         while sentence.empty_nodes:
             del sentence.extras[sentence.empty_nodes.pop()]
             removed += 1

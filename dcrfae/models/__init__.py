@@ -1,13 +1,10 @@
-"""The values of `model=`: each is a module here, and defines `TRAINER`."""
+"""The values of `model=`."""
 
-from dcrfae import config
-from dcrfae.errors import unknown
+from dcrfae.core import registry
 from dcrfae.models.base import Trainer
-from dcrfae.plugins import plugin
+from dcrfae.models.own import OwnTrainer
 
 
 def trainer_class(name: str) -> type[Trainer]:
-    if name not in config.options("model"):
-        raise unknown("model", name, config.options("model"))
-    found: type[Trainer] = plugin(__name__, name, "model").TRAINER
-    return found
+    found: type = registry.find("model", name)
+    return found if issubclass(found, Trainer) else OwnTrainer

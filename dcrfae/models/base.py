@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, ClassVar, NamedTuple, Self, TypeVar
+from dataclasses import asdict
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -10,99 +11,127 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from dcrfae import config
-from dcrfae.corpus.sentences import Ints
-from dcrfae.errors import InputError
-from dcrfae.models import randomness
-from dcrfae.models.batch import Batch, sweep
-from dcrfae.models.inference import Inference
-from dcrfae.tags.text import TagSet, Text
-from dcrfae.trees import valence
+from dcrfae.classes.text import Inventory, Text
+from dcrfae.core.arrays import Ints
+from dcrfae.core.errors import InputError
+from dcrfae.core.summary import Summary
+from dcrfae.parts import randomness
+from dcrfae.parts.batch import Batch, by_length
+from dcrfae.parts.decoding import Decoding, Scores
+from dcrfae.parts.encoders.base import Tensors
+from dcrfae.parts.priors.prior import Prior
+from dcrfae.parts.tree_counts import OneTree
+from dcrfae.trees import TreeDistribution
 
 T = TypeVar("T")
 
-SHOWN = 40  # the most tags, and features, in a summary
-
 # Keys that all models are given, though not all learn by them.
 SHARED_KEYS = frozenset(
-    {"em", "epochs", "l1", "lr", "mu", "prior", "regularizer", "seed", "stages", "tags.endings"}
+    [
+        "em",
+        "epochs",
+        "init",
+        "l1",
+        "lr",
+        "mu",
+        "prior",
+        "regularizer",
+        "seed",
+        "stages",
+        "tags.endings",
+    ]
 )
 VALENCE = "trees with valence are found on the CPU"
 CROSSING = "trees with crossing arcs are found on the CPU"
 
 Posteriors = Callable[[Batch], Tensor]  # expected counts of arcs, as [batch, head, child]
 Figures = dict[str, list[float]]  # by name, one value a run
-State = tuple[dict[str, Any], dict[str, Tensor]]  # what JSON can hold, and tensors on the host
 
 
-class Summary(NamedTuple):
-    """What a person can look at of a model. A part that it lacks is empty."""
+class Blueprint(NamedTuple):
+    """What a model is built from, beside its structure."""
 
-    heads: list[str]
-    children: list[str]
-    theta: list[list[float]]  # P(child | head), a row a head
-    features: list[tuple[str, float]]  # the strongest, by name
+    name: str
+    inventory: Inventory
+    seeds: Sequence[int]  # one a run
+    decoding: Decoding
 
 
 class Model(nn.Module, ABC):
-    """One or more runs, which differ in their seed alone and train together."""
+    """One or more runs, which differ in their seed alone and train together.
 
-    name: ClassVar[str]
-    anchor: Tensor  # empty; it moves with the model
+    Its structure is a dataclass of the settings that parsing needs, the prior among them.
+    """
 
-    def __init__(self, runs: int, trees: Inference) -> None:
+    structure_class: ClassVar[type]
+    has_valence = False
+
+    def __init__(self, structure: Any, blueprint: Blueprint) -> None:
         super().__init__()
-        self.runs, self.trees = runs, trees
-        self.register_buffer("anchor", torch.empty(0))
+        self.structure, self.name, self.decoding = structure, blueprint.name, blueprint.decoding
+        self.runs = len(blueprint.seeds)
+        self.prior = Prior(structure.prior, blueprint.inventory)
+        if self.has_valence and not self.decoding.projective:
+            raise InputError("trees.projective=false: a model with valence has projective trees")
 
     @property
     def device(self) -> torch.device:
-        return self.anchor.device
+        return self.prior.table.device
+
+    def state(self, run: int) -> Tensors:
+        """All that one run has learned, on the host."""
+        return {}
+
+    def assign(self, run: int, tensors: Tensors) -> None:
+        """The reverse of `state`."""
+
+    def can_take(self, other: "Model") -> bool:
+        """Whether the other's `state` means the same here, given the same classes."""
+        ours, theirs = asdict(self.structure), asdict(other.structure)
+        free = ("prior", "smoothing", "scale", "encoder_lr", "hash_bits")
+        return self.name == other.name and all(ours[k] == theirs[k] for k in ours if k not in free)
 
     @abstractmethod
-    def state(self, run: int) -> State:
-        """All that one run has learned, and the settings that it parses with."""
+    def learned_scores(self, batch: Batch) -> Scores:
+        """Of clean sentences, and without the prior."""
 
-    @abstractmethod
-    def assign(self, run: int, tensors: dict[str, Tensor]) -> None:
-        """Give an untrained run the tensors of a `state`."""
+    def distribution(self, batch: Batch) -> TreeDistribution:
+        """The one that it parses by."""
+        scores = self.learned_scores(batch)
+        return self.decoding.trees(
+            batch, scores.with_arcs(self.prior.in_parsing(scores.arcs, batch))
+        )
 
-    @classmethod
-    @abstractmethod
-    def from_state(cls, state: State, tagset: TagSet, trees: Inference) -> Self:
-        """A model of one run, on the CPU."""
-
-    @abstractmethod
-    def scores(self, batch: Batch) -> Tensor:
-        """The `[batch, head, child]` scores that parsing maximises."""
+    def best(self, batch: Batch, scores: Scores) -> OneTree:
+        return OneTree(batch, self.decoding.trees(batch, scores).argmax())
 
     def viterbi_loss(self, batch: Batch) -> Tensor | None:
         """Each sentence's negative Viterbi log-likelihood, if the model has a likelihood."""
         return None
 
-    def summary(self, run: int, tagset: TagSet) -> Summary:
+    def summary(self, run: int, inventory: Inventory) -> Summary:
         return Summary([], [], [], [])
 
+    @torch.no_grad()
     def posteriors(self, batch: Batch) -> Tensor:
-        marginals = self.trees.marginals(batch, self.scores(batch))
-        return valence.with_sides(marginals, None) if self.trees.valence else marginals
+        return self.distribution(batch).marginals()
 
     def batches(self, text: Text) -> Iterator[Batch]:
         """Every sentence once for each run, longest first."""
-        return sweep(text, self.runs, self.device)
+        return by_length(text, self.runs, self.device)
 
     @torch.no_grad()
     def parse(self, text: Text) -> Ints:
         """The heads, as `[runs, words]`."""
         heads = np.zeros((self.runs, len(text.classes)), dtype=np.int64)
         for batch in self.batches(text):
-            if self.trees.minimum_risk:
-                best = self.trees.of_arcs.argmax(batch, self.posteriors(batch))
+            if self.decoding.minimum_risk:
+                best = self.best(batch, Scores(self.posteriors(batch))).heads
             else:
-                best = self.trees.argmax(batch, self.scores(batch))
+                best = self.distribution(batch).argmax()
             heads[:, text.word_indices(batch.chosen[0])] = batch.to_words(best)
         return heads
 
-    @torch.no_grad()
     def confidence(self, text: Text, heads: Ints) -> NDArray[np.float64]:
         """The posterior probability of each arc of `heads`, which is `[runs, words]`."""
         result = np.zeros(heads.shape)
@@ -126,46 +155,47 @@ class Task(NamedTuple):
     """What a trainer is given."""
 
     settings: config.Learning
-    tagset: TagSet
+    blueprint: Blueprint
     text: Text  # no sentence is empty
-    seeds: Sequence[int]  # one a run
     device: torch.device
-    trees: Inference
-    gold: Ints | None = None  # the text's heads, for a trainer that `reads_heads` and no other
 
     def options(self, schema: type[T]) -> T:
         """The keys of `model`."""
         values = {key: value for key, value in self.settings.model.items() if key != "name"}
         return config.typed(schema, values, "model.")
 
-    def allow(self, *corruptions: str) -> None:
-        """Refuse a variant that has any other corruption."""
-        variant, model = self.settings.variant, self.settings.model["name"]
-        if any(rate and name not in corruptions for name, rate in variant.corruptions.items()):
-            others = "variant=wl, da or none" if corruptions else "variant=none"
-            raise InputError(f"variant={variant.name} does not suit model={model}; use {others}")
+    def refuse_corruption(self) -> None:
+        variant, name = self.settings.variant, self.blueprint.name
+        if any(variant.corruptions.values()):
+            raise InputError(f"variant={variant.name} does not suit model={name}; use variant=none")
 
 
 class Trainer(ABC):
     """Trains one model on one text."""
 
     model_class: ClassVar[type[Model]]
-    reads_heads: ClassVar[bool] = False
     reads: ClassVar[frozenset[str]] = SHARED_KEYS  # the user is told that the others do nothing
+    reads_heads: ClassVar[bool] = False
+    keeps_more_than_its_model: ClassVar[bool] = False
     model: Model
+
+    def __init__(self, task: Task) -> None:
+        """Make an untrained model, with one run a seed."""
+        self.settings, self.text, self.seeds = task.settings, task.text, task.blueprint.seeds
 
     @classmethod
     def host_work(cls, settings: config.Learning) -> str | None:
         """What would make a GPU wait for the host at every step, if anything."""
         return None
 
-    def __init__(self, task: Task) -> None:
-        """Make an untrained model, with one run a seed."""
-        self.settings, self.text, self.seeds = task.settings, task.text, task.seeds
-
     @abstractmethod
-    def start(self, posteriors: Posteriors) -> None:
-        """Set the model to agree with expected arc counts."""
+    def start(self, posteriors: Posteriors | None) -> None:
+        """Set the model to agree with expected arc counts or, with none, to its own start."""
+
+    def start_as(self, tensors: Tensors) -> None:
+        """Start every run from the `state` of a model that its own `can_take`."""
+        for run in range(self.model.runs):
+            self.model.assign(run, tensors)
 
     @abstractmethod
     def train_epoch(self, epoch: int) -> Figures:
@@ -174,16 +204,26 @@ class Trainer(ABC):
     def review(self, heads: Ints) -> None:  # noqa: B027
         """Warn of trouble that shows in the text's final parses, `[runs, words]`."""
 
-    def checkpoint(self, run: int) -> dict[str, Tensor]:
+    def checkpoint(self, run: int) -> Tensors:
         """All that a run carries from one epoch to the next, on the host."""
-        return self.model.state(run)[1]
+        return self.model.state(run)
 
-    def restore(self, run: int, tensors: dict[str, Tensor]) -> None:
+    def restore(self, run: int, tensors: Tensors) -> None:
         self.model.assign(run, tensors)
 
     def shuffled(self, size: int, *labels: int) -> Iterator[Batch]:
         """The text in batches of `size`, in an order of each run's own."""
-        keys = randomness.stream(self.seeds, "shuffle", *labels)
+        keys = randomness.keys_for(self.seeds, "shuffle", *labels)
         orders = randomness.permutations(keys, len(self.text))
         for start in range(0, len(self.text), size):
-            yield Batch.of(self.text, orders[:, start : start + size], self.model.device)
+            chosen = orders[:, start : start + size]
+            yield Batch.of(self.text, chosen, self.model.device, step=(*labels, start))
+
+
+def prefixed(prefix: str, tensors: Tensors) -> Tensors:
+    return {prefix + name: tensor for name, tensor in tensors.items()}
+
+
+def under(prefix: str, tensors: Tensors) -> Tensors:
+    """The reverse of `prefixed`, out of a mixture."""
+    return {k.removeprefix(prefix): v for k, v in tensors.items() if k.startswith(prefix)}

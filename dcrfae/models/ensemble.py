@@ -6,22 +6,23 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from dcrfae.corpus.sentences import Ints
+from dcrfae.classes.text import Text
+from dcrfae.core.arrays import Ints
 from dcrfae.models.base import Model
-from dcrfae.models.batch import Batch, sweep
-from dcrfae.tags.text import Text
+from dcrfae.parts.batch import Batch, by_length
+from dcrfae.parts.decoding import Scores
 
 
 @torch.no_grad()
 def vote(members: Sequence[tuple[Model, Text]]) -> tuple[Ints, NDArray[np.float64]]:
     """Each word's head, and its mean posterior over all runs of all models.
 
-    The texts are the same words, each as its model's tagger has them. Arcs may cross if those of
-    any model may.
+    The texts are the same words, each in its model's classes. Arcs may cross if those of any model
+    may.
     """
-    model, text = min(members, key=lambda member: member[0].trees.projective)
+    model, text = min(members, key=lambda member: member[0].decoding.projective)
     heads, confidence = np.zeros(len(text.classes), np.int64), np.zeros(len(text.classes))
-    for batch in sweep(text, 1, model.device):
+    for batch in by_length(text, 1, model.device):
         each = (
             member.posteriors(Batch.of(own, batch.chosen.repeat(member.runs, 0), member.device))
             for member, own in members
@@ -29,7 +30,7 @@ def vote(members: Sequence[tuple[Model, Text]]) -> tuple[Ints, NDArray[np.float6
         mean = torch.cat(
             [posteriors.to(model.device).view(-1, *batch.grid) for posteriors in each]
         ).mean(0)
-        best, words = model.trees.of_arcs.argmax(batch, mean), text.word_indices(batch.chosen[0])
+        best, words = model.best(batch, Scores(mean)).heads, text.word_indices(batch.chosen[0])
         heads[words] = batch.to_words(best)[0]
         confidence[words] = batch.to_words(mean.gather(1, best[:, None])[:, 0])[0]
     return heads, confidence

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dcrfae.corpus.sentences import BLANK, Corpus, Ints
+from dcrfae.core.arrays import Ints
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.sentences import BLANK
 from dcrfae.scoring.accuracy import Gold
 
 

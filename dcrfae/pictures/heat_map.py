@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from dcrfae.models.base import Summary
+from dcrfae.core.summary import Summary
 
 _CELL, _GAP = 28, 6
 

@@ -5,10 +5,10 @@ from html import escape
 from itertools import accumulate
 from unicodedata import east_asian_width
 
-from dcrfae.models.base import Summary
+from dcrfae.core.summary import Summary
+from dcrfae.corpus.heads import UNKNOWN
 from dcrfae.pictures import heat_map
 from dcrfae.pictures.diagram import Diagram, levels
-from dcrfae.scoring.heads import UNKNOWN
 
 _STEP = 20  # pixels between the heights of arcs
 

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from dcrfae.files import replacing
+from dcrfae.core.files import replacing
 
 _MARKERS = "osD^vPX*<>"
 

@@ -5,9 +5,10 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from dcrfae.corpus.sentences import Corpus, Flags, Ints, Ragged, offsets_of
-from dcrfae.errors import InputError
-from dcrfae.scoring.heads import UNKNOWN, prune, read_heads
+from dcrfae.core.arrays import Flags, Ints, Ragged, offsets_of
+from dcrfae.core.errors import InputError
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.heads import UNKNOWN, prune, read_heads
 
 Accuracies = dict[str, float | None]  # in percent; None where there is no word to score
 
@@ -17,24 +18,14 @@ LENGTH_LIMITS = {"le10": 10, "le15": 15, "all": np.inf}
 class Gold:
     """Gold trees, and which of their words are scored. Lengths count only those.
 
-    Training needs whole trees. With `partial`, heads may be missing, and only the others count.
+    Heads may be missing, and then only the others count.
     """
 
-    def __init__(self, corpus: Corpus, scored: Flags, *, partial: bool = False) -> None:
+    def __init__(self, corpus: Corpus, scored: Flags) -> None:
         self.corpus, self.scored = corpus, scored
         self.sentences = Ragged(offsets_of(corpus.count(scored)))
         self.heads = self.prune(read_heads(corpus))
         self.known = self.heads != UNKNOWN
-        if not partial and not self.known.all():
-            raise InputError(
-                f"{self.place(~self.known)}: the word has no head, and supervised training needs "
-                "whole trees; train on a file of the sentences that have them"
-            )
-
-    def place(self, words: Flags, corpus: Corpus | None = None) -> str:
-        """The file and line of the first flagged one of the scored words."""
-        word = np.flatnonzero(self.scored)[words.argmax()]
-        return (self.corpus if corpus is None else corpus).place(word)
 
     def correct(self, heads: Ints) -> Flags:
         """Which scored words have a known head, and that one in `heads`."""

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from dcrfae.corpus.sentences import Flags, Ints
+from dcrfae.core.arrays import Flags, Ints
 from dcrfae.scoring.accuracy import Gold, percent
 
 SENTENCE_LENGTHS = {

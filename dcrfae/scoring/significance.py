@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dcrfae.corpus.sentences import Ints
+from dcrfae.core.arrays import Ints
 
 SAMPLES = 10_000
 _AT_ONCE = 1 << 22  # sentences drawn at a time

@@ -8,11 +8,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from dcrfae.core.arrays import Array
 from dcrfae.trees import nonprojective, valence
 from dcrfae.trees.backends import Backend
 from dcrfae.trees.cpu import ancestral, best_arborescences, best_derivations, circuits, wilson
 from dcrfae.trees.cpu import covariance as second_order
-from dcrfae.trees.cpu.lanes import Array
 
 
 def covariance(

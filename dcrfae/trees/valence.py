@@ -1,8 +1,8 @@
 """Projective trees that also score whether a word has any children on each side.
 
-Those scores lie in the cells that no arc uses: `[word, 0]` is added to a tree in which the word has
-a child on its left, and `[word, word]` for its right. The marginals give their probabilities in the
-same cells. The kernels run on the host, whatever the device.
+For the kernels, those scores lie in the cells that no arc uses: `[word, 0]` is added to a tree in
+which the word has a child on its left, and `[word, word]` for its right. The marginals give their
+probabilities in the same cells. The kernels run on the host, whatever the device.
 """
 
 import torch
@@ -35,16 +35,3 @@ def with_sides(grid: Tensor, values: Tensor | None) -> Tensor:
     grid[:, :, 0] = 0 if values is None else values[..., 0]
     grid.diagonal(dim1=1, dim2=2)[:] = 0 if values is None else values[..., 1]
     return grid
-
-
-def from_arcs(arcs: Tensor) -> Tensor:
-    """Give arcs' probabilities the sides that they would have if they were independent."""
-    absent = (1 - arcs.double()).clamp(min=1e-300).log()
-    return with_sides(arcs, -children(absent).expm1().to(arcs.dtype))
-
-
-def children(arcs: Tensor) -> Tensor:
-    """From arcs' weights to each word's number of children, as `[batch, word, left or right]`."""
-    counts = torch.stack([arcs[:, :, 1:].tril(-2).sum(2), arcs.triu(1).sum(2)], -1)
-    counts[:, 0] = 0
-    return counts

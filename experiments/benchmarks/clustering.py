@@ -11,10 +11,10 @@ import numpy as np
 
 from benchmarks.commands import Rows, python
 from dcrfae import read
-from dcrfae.corpus.sentences import Ints
-from dcrfae.tags.induction.brown import brown
-from dcrfae.tags.induction.exchange import clark
-from dcrfae.tags.induction.stream import BREAK, Stream
+from dcrfae.classes.induction.brown import brown
+from dcrfae.classes.induction.exchange import clark
+from dcrfae.classes.induction.stream import BREAK, Stream
+from dcrfae.core.arrays import Ints
 
 _CLASSES = 50
 _TOKENS, _TYPES, _STATES = 1_000_000, 20_000, 200

@@ -11,21 +11,21 @@ from typing import Any, Literal
 import numpy as np
 
 from dcrfae import config
+from dcrfae.classes.universal import UniversalMap
+from dcrfae.core.errors import InputError
+from dcrfae.core.files import write_text
+from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.punctuation import attach
 from dcrfae.corpus.reading import read
-from dcrfae.corpus.sentences import Corpus
-from dcrfae.corpus.splits import split_files
 from dcrfae.corpus.words import folded
-from dcrfae.errors import InputError
-from dcrfae.files import write_text
+from dcrfae.learning.held_out import HeldOut
+from dcrfae.learning.loop import train
+from dcrfae.learning.preparing import Learner, prepare
+from dcrfae.learning.splits import split_files
 from dcrfae.models.ensemble import vote
-from dcrfae.parser import predict
+from dcrfae.pipeline.pipeline import predict
 from dcrfae.scoring.accuracy import agreement
 from dcrfae.scoring.breakdowns import breakdowns
-from dcrfae.tags.universal import UniversalMap
-from dcrfae.training.fitting import Fitting, prepare
-from dcrfae.training.held_out import HeldOut
-from dcrfae.training.loop import train
 
 Row = dict[str, str]
 # What is measured: short dev sentences at the end, or at every epoch; all of dev; dev and test;
@@ -75,9 +75,9 @@ class Job:
 
 def perform(job: Job, device: str) -> list[Row]:
     """The figures of each seed."""
-    fitting = _prepared(job, device)
+    learner = _prepared(job, device)
     held_out = {
-        split: HeldOut(corpus, fitting.tagger)
+        split: HeldOut(corpus, learner.classifier)
         for split in (("dev", "test") if job.scope == "test" else ("dev",))
         if (corpus := load(job.source, split))
     }
@@ -85,16 +85,18 @@ def perform(job: Job, device: str) -> list[Row]:
         raise InputError(f"{job.source.folder} has no dev file; set corpus.tuned_on=")
     if job.scope in ("short", "curves"):
         held_out["dev"] = held_out["dev"].short()
-    model = fitting.trainer.model
-    assess = (lambda: held_out["dev"].curves(model)) if job.scope == "curves" else None
-    epochs = train(fitting.trainer, fitting.earlier, assess=assess, quiet=True)
+    model = learner.trainer.model
+    has_curves = job.scope == "curves"
+    epochs = train(
+        learner, held_out["dev"] if has_curves else None, measures=has_curves, quiet=True
+    )
     history = [figures for _, figures in epochs]
 
     rows: list[Row] = [{"seed": str(seed)} for seed in job.seeds]
     if job.scope == "dev":
-        rows = [row | {"classes": str(len(fitting.tagger.tagset) - 2)} for row in rows]
+        rows = [row | {"classes": str(len(learner.classifier.inventory) - 2)} for row in rows]
     for split, part in held_out.items():
-        for row, heads in zip(rows, predict(model, part.corpus, part.tagged), strict=True):
+        for row, heads in zip(rows, predict(model, part.corpus, part.classified), strict=True):
             for limit, value in part.gold.accuracies(heads).items():
                 if value is not None and (limit == "le10" or job.scope not in ("short", "curves")):
                     row[f"{split}_{limit}"] = f"{value:.2f}"
@@ -103,9 +105,11 @@ def perform(job: Job, device: str) -> list[Row]:
             row |= scores
     if job.scope == "seeds":
         dev = held_out["dev"]
-        heads = attach(vote([(model, dev.tagged.text)])[0], dev.corpus, dev.tagged.punctuation)
+        heads = attach(
+            vote([(model, dev.classified.text)])[0], dev.corpus, dev.classified.punctuation
+        )
         together = dev.gold.accuracies(heads)["le15"]
-        for row, share in zip(rows, agreement(model.parse(fitting.trainer.text)), strict=True):
+        for row, share in zip(rows, agreement(model.parse(learner.trainer.text)), strict=True):
             row |= {"agreement": f"{share:.3f}", "dev_ensemble": f"{together:.2f}"}
     if job.scope == "curves":
         for column, name in ("accuracy", "accuracy"), ("loss", "negative_viterbi_log_likelihood"):
@@ -115,7 +119,7 @@ def perform(job: Job, device: str) -> list[Row]:
     return rows
 
 
-def _prepared(job: Job, device: str) -> Fitting:
+def _prepared(job: Job, device: str) -> Learner:
     settings = config.compose(**job.settings, device=device)
     settings = replace(settings, seed=job.seeds.start, seeds=len(job.seeds))
     training = load(job.source, "train")
@@ -141,12 +145,12 @@ def _word_list(corpus: Corpus) -> str:
 
 def _head_scores(part: HeldOut, model: Any) -> list[Row]:
     """F1 of the arcs that nouns, and that verbs, head."""
-    tags = [t.replace("PROPN", "NOUN") for t in part.tagger.universal.tags(part.corpus)]
+    tags = [t.replace("PROPN", "NOUN") for t in part.classifier.universal.tags(part.corpus)]
     return [
         {
             f"{tag.lower()}_f1": f"{scores['f1']:.2f}"
             for tag, scores in breakdowns(part.gold, heads, tags)["by_head_tag"].items()
             if tag in ("NOUN", "VERB")
         }
-        for heads in predict(model, part.corpus, part.tagged)
+        for heads in predict(model, part.corpus, part.classified)
     ]

@@ -9,7 +9,7 @@ import filelock
 import numpy as np
 from numpy.typing import NDArray
 
-from dcrfae.files import write_text
+from dcrfae.core.files import write_text
 from studies.jobs import Job, Row
 
 KEY = ("corpus", "language", "settings", "scope")

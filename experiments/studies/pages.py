@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from dcrfae.files import write_text
+from dcrfae.core.files import write_text
 
 
 def fill(page: Path, name: str, content: str) -> None:

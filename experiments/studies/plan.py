@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from omegaconf import DictConfig, OmegaConf
 
-from dcrfae.command import one_line_errors
+from dcrfae.commands.running import one_line_errors
 from dcrfae.config import one_of
 from dcrfae.scoring.tables import markdown
 from studies.design import Lines

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dcrfae import config
+from dcrfae.classes.classifier import Classifier
 from dcrfae.scoring.tables import markdown
-from dcrfae.tags.tagger import Tagger
 from studies.design import OPEN_POINTS, Design, Lines
 from studies.jobs import load
 from studies.ledger import Ledger
@@ -43,7 +43,11 @@ def data(design: Design) -> str:
     for name, source in zip(names(design), design.sources, strict=True):
         training, *others = (load(source, split) for split in ("train", "dev", "test"))
         assert training is not None
-        text = Tagger.fit(training, config.compose(tags=design.corpus.tags).tags).tag(training).text
+        text = (
+            Classifier.fit(training, config.compose(tags=design.corpus.tags).tags)
+            .classify(training)
+            .text
+        )
         text = text.select(np.flatnonzero((text.lengths >= 1) & (text.lengths <= 10)))
         counts = len(text), *(len(part or ()) for part in others), len(np.unique(text.classes))
         rows.append([name, *(f"{count:,}" for count in counts)])

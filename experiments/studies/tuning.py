@@ -5,8 +5,8 @@ from typing import Any
 
 import yaml
 
-from dcrfae.errors import InputError
-from dcrfae.files import write_text
+from dcrfae.core.errors import InputError
+from dcrfae.core.files import write_text
 from studies.design import RANGES, Design
 from studies.runner import Runner
 

@@ -7,8 +7,8 @@ import pytest
 
 import dcrfae
 from dcrfae import InputError, config
-from dcrfae.corpus import splits
 from dcrfae.corpus.formats import READERS
+from dcrfae.learning import splits
 
 
 def packed(tmp_path, content):

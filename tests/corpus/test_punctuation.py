@@ -2,9 +2,9 @@ from itertools import product
 
 import numpy as np
 
+from dcrfae.core.arrays import Ragged, offsets_of
+from dcrfae.corpus.heads import prune
 from dcrfae.corpus.punctuation import attach
-from dcrfae.corpus.sentences import Ragged, offsets_of
-from dcrfae.scoring.heads import prune
 from tests import oracles
 
 

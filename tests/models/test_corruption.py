@@ -1,21 +1,25 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
 
-from dcrfae.models import masking, randomness
-from dcrfae.models.batch import Batch
-from dcrfae.models.corruption import Noise
-from dcrfae.tags.text import TagSet
+from dcrfae.classes.text import Inventory
+from dcrfae.parts import randomness
+from dcrfae.parts.batch import Batch, Dropout
+from dcrfae.parts.corruption.feature import feature_mask
+from dcrfae.parts.corruption.noise import Noise
 from tests.support import CPU, started, text_of, whole
 
 NAMES = ["<root>", "<unknown>", "DT", "NN", "NNP", "NNS", "NNPS", "VB"]
-TAGSET = TagSet(NAMES, NAMES, [None, None, None, "noun", "noun", "noun", "noun", "verb"])
+INVENTORY = Inventory(NAMES, NAMES, [None, None, None, "noun", "noun", "noun", "noun", "verb"])
 TEXT = text_of(*[[2, 3, 7, 4, 5], [3, 7]] * 2000)  # with no NNPS
 
 
 def corrupt(rates, *labels, batch=None):
-    noise = Noise(rates, TAGSET, TEXT)
-    return noise(batch or whole(TEXT), 7, noise.streams([0], *labels))
+    noise = Noise(rates, INVENTORY, TEXT)
+    noisy = noise(batch or whole(TEXT), noise.keys([0], *labels))
+    return noisy.classes, feature_mask(noisy, 7)
 
 
 def test_scramble_is_splitmix64():
@@ -26,7 +30,7 @@ def test_scramble_is_splitmix64():
 @pytest.mark.parametrize("p", [0.05, 0.3, 0.9])
 def test_features_drop_independently_with_probability_p(p):
     tags, mask = corrupt({"feature": p})
-    assert torch.equal(tags, whole(TEXT).tags)
+    assert torch.equal(tags, whole(TEXT).classes)
     mask = mask.float()
     torch.testing.assert_close(mask.mean(0), torch.full([7], 1 - p), atol=0.01, rtol=0)
     neighbours = torch.cat([mask[:-29], mask[1:-28], mask[29:]], dim=1)  # arcs and sentences
@@ -37,11 +41,13 @@ def test_features_drop_independently_with_probability_p(p):
 def test_compiled_mask_equals_the_tensor_operations(templates):
     batch, keys = whole(TEXT, count=9), randomness.scramble(torch.arange(9))
     draws = randomness.draws(keys[batch.arcs.row], batch.arcs.rank, templates)
-    assert torch.equal(masking.mask(batch, templates, keys, -999), draws >= -999)
+    assert torch.equal(
+        feature_mask(replace(batch, dropout=Dropout(keys, -999)), templates), draws >= -999
+    )
 
 
 def test_a_word_becomes_another_tag_of_its_group():
-    clean, (tags, mask) = whole(TEXT).tags, corrupt({"word": 0.3})
+    clean, (tags, mask) = whole(TEXT).classes, corrupt({"word": 0.3})
     assert mask is None
     is_noun = (clean >= 3) & (clean <= 5)
     assert torch.equal(tags[~is_noun], clean[~is_noun])
@@ -62,7 +68,7 @@ def test_noise_is_fresh_at_each_visit_and_ignores_the_batch():
 
 
 def test_warns_when_there_is_nothing_to_swap(caplog):
-    assert not Noise({"word": 0.3}, TAGSET, text_of([2, 3, 7]))
+    assert not Noise({"word": 0.3}, INVENTORY, text_of([2, 3, 7]))
     assert "nothing to swap" in caplog.text
 
 
@@ -77,17 +83,16 @@ def test_warns_when_there_is_nothing_to_swap(caplog):
 def test_what_the_decoder_sees(small, settings, clean_heads, clean_children):
     trainer = started(small, **settings)
     batch = whole(trainer.text)
-    visit = trainer.visit(batch, trainer.noise.streams([0], 1, 0))
-    assert torch.equal(visit.heads, batch.tags) == clean_heads
-    assert torch.equal(visit.children, batch.tags) == clean_children
+    visit = trainer.visit(batch, trainer.noise.keys([0], 1, 0))
+    assert torch.equal(visit.output.head_classes, batch.classes) == clean_heads
+    assert torch.equal(visit.output.child_classes, batch.classes) == clean_children
 
 
 def test_swapped_tags_get_weights_of_their_own(small):
     trainer = started(small, variant="wl", tags="xpos")
-    clean = trainer.model.encoder.weight.numel()
+    clean = trainer.model.encoder.table.weight.numel()
     trainer.train_epoch(1)
     batch = whole(trainer.text)
-    tags, _ = trainer.noise(batch, 7, trainer.noise.streams([0], 1, 1))
-    assert trainer.model.encoder.weight.numel() > clean
-    keys = trainer.model.features(batch, tags)
-    assert trainer.model.encoder.bags(keys, batch.runs[batch.arcs.row]).min() > 0
+    noisy = trainer.noise(batch, trainer.noise.keys([0], 1, 1))
+    assert trainer.model.encoder.table.weight.numel() > clean
+    assert trainer.model.encoder.bags(noisy)[0].min() > 0

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 import torch
 
-from dcrfae.models.decoder import DENSE_CLASSES, Decoder
-from dcrfae.models.harmonic import harmonic_counts
+from dcrfae.parts.decoders.attachment import DENSE_CLASSES, Attachment
+from dcrfae.parts.harmonic import harmonic_counts
+from dcrfae.parts.tree_counts import ExpectedTree, OneTree
 from tests.support import started, text_of, whole
 
 A, B, C = 2, 3, 4
@@ -14,11 +15,11 @@ A, B, C = 2, 3, 4
 @pytest.mark.parametrize("classes", [6, DENSE_CLASSES + 1, 30_000])
 def test_theta_is_smoothed_normalised_counts(classes):
     batch = whole(text_of([A, B, B], [A, C]))
-    decoder = Decoder(classes, 1, 0.5)
-    decoder.reserve([(batch.tags, batch.tags)])
+    decoder = Attachment(classes, 1, 0.5)
+    decoder.reserve([(batch.classes, batch.classes)])
     counts = torch.zeros_like(decoder.counts)
-    tree = batch.one_hot(torch.tensor([[0, 0, 1, 1], [0, 0, 1, 0]]))
-    decoder.count(counts, batch.tags, batch.tags, batch.runs, tree)
+    tree = ExpectedTree(OneTree(batch, torch.tensor([[0, 0, 1, 1], [0, 0, 1, 0]])).arcs)
+    decoder.count(counts, batch.classes, batch.classes, batch.runs, tree)
     decoder.update(counts)
 
     tags = torch.tensor([[0, A, B, C, 5]])
@@ -33,12 +34,17 @@ def test_theta_is_smoothed_normalised_counts(classes):
 @pytest.mark.parametrize("classes", [6, DENSE_CLASSES + 1])
 @pytest.mark.parametrize("expected", [False, True])
 def test_theta_can_know_direction_and_distance(classes, expected):
-    batch, tree = whole(text_of([B, A, C, B])), torch.tensor([[0, 2, 0, 2, 2]])
-    decoder = Decoder(classes, 1, 0, bins=[1])
-    decoder.reserve([(batch.tags, batch.tags)])
+    batch = whole(text_of([B, A, C, B]))
+    tree = OneTree(batch, torch.tensor([[0, 2, 0, 2, 2]]))
+    decoder = Attachment(classes, 1, 0, bins=[1])
+    decoder.reserve([(batch.classes, batch.classes)])
     counts = torch.zeros_like(decoder.counts)
     decoder.count(
-        counts, batch.tags, batch.tags, batch.runs, batch.one_hot(tree) if expected else tree
+        counts,
+        batch.classes,
+        batch.classes,
+        batch.runs,
+        ExpectedTree(tree.arcs) if expected else tree,
     )
     decoder.update(counts)
     tags = torch.tensor([[0, C, B, A, B, B]])
@@ -65,9 +71,9 @@ def test_start_gives_distributions(small, start):
 
 @pytest.mark.parametrize("model", ["crf_autoencoder", "dmv"])
 def test_a_sparse_theta_counts_every_corrupted_arc(small, model, monkeypatch):
-    monkeypatch.setattr("dcrfae.models.decoder.DENSE_CLASSES", 0)
+    monkeypatch.setattr("dcrfae.parts.decoders.attachment.DENSE_CLASSES", 0)
     few = small.select(np.arange(8))
     trainer = started(few, model=model, tags="xpos", variant="da", p=0.5)
     trainer.train_epoch(1)
-    counted = trainer.model.state(0)[1]["pair_counts"].sum().item()
+    counted = trainer.model.state(0)["pair_counts"].sum().item()
     assert counted == pytest.approx(len(trainer.text.classes))

@@ -14,12 +14,13 @@ SHORT = {"data.max_length": 5, "epochs": 0}
 
 def posteriors(model, text):
     """By enumeration, for each sentence."""
-    batch = whole(text)
-    for scores, n in zip(model.scores(batch).detach(), text.lengths.tolist(), strict=True):
-        grids = oracles.as_grids(oracles.all_trees(n), len(scores))
+    trees = model.distribution(whole(text))
+    for b, n in enumerate(text.lengths.tolist()):
+        grids = oracles.as_grids(oracles.all_trees(n), trees.scores.shape[1])
         arcs = grids.tril(-1) + grids.triu(1)
         arcs[:, :, 0] = 0
-        chances = ((grids if model.trees.valence else arcs) * scores).sum((1, 2)).softmax(0)
+        valence = None if trees.valence is None else trees.valence[b]
+        chances = oracles.scores_with_valence(trees.scores[b].detach(), valence, n).softmax(0)
         yield torch.einsum("t,thc->hc", chances, arcs)
 
 

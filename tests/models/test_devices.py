@@ -10,15 +10,14 @@ from torch.utils._pytree import tree_leaves
 import dcrfae
 from dcrfae import config
 from dcrfae.corpus import synthetic
-from dcrfae.models.batch import Batch
-from dcrfae.models.crf_autoencoder.optimizer import ProximalAdagrad
-from dcrfae.models.harmonic import harmonic_counts
+from dcrfae.parts.batch import Batch
 from tests.support import started, succeeds, whole
 
 SETTINGS = [
     {"variant": "fl", "prior": {"name": "ud", "at_parse": True}},
     {"variant": "wl_fl", "regularizer": "penalty", "tags": "fine"},
     {"variant": "da", "em": "soft", "model": {"start": "uniform_root"}},
+    {"model.templates": [["head.word", "child.suffix2"], ["between", "head", "punctuation"]]},
     {"variant": "marginal", "prior": "strong", "tags": "ud"},
 ]
 OTHERS = [{"preset": "best"}, *({"model": model} for model in config.options("model"))]
@@ -54,15 +53,15 @@ def test_a_step_stays_on_its_device_and_never_reads_from_it(small, settings):
     model, meta = trainer.model.to("meta"), torch.device("meta")
     trainer.noise.to(meta)
     trainer.text = trainer.text.select(whole(trainer.text, count=3).chosen[0])
-    streams = trainer.noise.streams([0], 1, 0)
+    keys = trainer.noise.keys([0], 1, 0)
     with OneDevice():
         batch = Batch.of(trainer.text, whole(trainer.text).chosen, meta)
-        trainer.start(harmonic_counts)
-        totals = trainer.encoder_step(batch, streams, ProximalAdagrad(model.encoder.weight, 0.1, 1))
-        trainer.decoder_pass(streams)
+        trainer.start(None)
+        totals = trainer.encoder_step(batch, keys, model.encoder.optimizer(0.1, 1))
+        trainer.decoder_pass(keys)
         results = (
             totals,
-            model.scores(batch),
+            model.distribution(batch).scores,
             model.viterbi_loss(batch),
             model.decoder.theta.log_counts,
         )
@@ -76,12 +75,14 @@ def test_cuda_has_the_features_noise_and_scores_of_the_cpu(small, settings):
     for device in ("cpu", "cuda"):
         trainer = started(small, device=device, **settings)
         batch = Batch.of(trainer.text, whole(trainer.text).chosen, trainer.model.device)
-        visits.append(trainer.visit(batch, trainer.noise.streams([0], 1, 0)))
+        visits.append(trainer.visit(batch, trainer.noise.keys([0], 1, 0)))
     on_cpu, on_cuda = visits
-    assert on_cuda.tree.is_cuda
-    assert torch.equal(on_cpu.children, on_cuda.children.cpu())
-    torch.testing.assert_close(on_cpu.noisy, on_cuda.noisy.cpu(), atol=1e-4, rtol=0)
-    torch.testing.assert_close(on_cpu.log_theta, on_cuda.log_theta.cpu(), atol=1e-4, rtol=0)
+    assert on_cuda.y.arcs.is_cuda
+    assert torch.equal(on_cpu.output.child_classes, on_cuda.output.child_classes.cpu())
+    torch.testing.assert_close(on_cpu.phi, on_cuda.phi.cpu(), atol=1e-4, rtol=0)
+    torch.testing.assert_close(
+        on_cpu.log_theta.arcs, on_cuda.log_theta.arcs.cpu(), atol=1e-4, rtol=0
+    )
 
 
 @pytest.mark.cuda
@@ -98,12 +99,12 @@ def test_a_model_trained_on_cuda_parses_alike_on_the_cpu(small, settings, tmp_pa
 @pytest.mark.parametrize("settings", SETTINGS, ids=str)
 def test_a_step_on_cuda_never_waits_for_the_device(small, settings):
     trainer = started(small, device="cuda", trees="triton", **settings)
-    optimizer = ProximalAdagrad(trainer.model.encoder.weight, 0.1, 1)
+    optimizer = trainer.model.encoder.optimizer(0.1, 1)
     try:
         for mode in ("default", "error"):  # the first step compiles
             torch.cuda.set_sync_debug_mode(mode)
             batch = Batch.of(trainer.text, whole(trainer.text).chosen, trainer.model.device)
-            totals = trainer.encoder_step(batch, trainer.noise.streams([0], 1, 0), optimizer)
+            totals = trainer.encoder_step(batch, trainer.noise.keys([0], 1, 0), optimizer)
     finally:
         torch.cuda.set_sync_debug_mode("default")
     assert totals.isfinite().all()

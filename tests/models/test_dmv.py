@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 import torch
 
-from dcrfae.models.batch import tree_score
 from tests.oracles import all_trees
 from tests.support import started, whole
 
@@ -25,8 +24,8 @@ def events(tags, heads):
 def probability(model, context, outcome):
     kind, tag, side, *later = context
     if kind == "child":
-        return model.grammar.theta.log_theta[0, tag, int(side == "left"), outcome].exp().item()
-    counts = model.grammar.stopping.counts[0, tag, int(side == "right"), int(later[0])] + 1e-30
+        return model.decoder.theta.log_theta[0, tag, int(side == "left"), outcome].exp().item()
+    counts = model.decoder.stopping.counts[0, tag, int(side == "right"), int(later[0])] + 1e-30
     return (counts[int(outcome == "go")] / counts.sum()).item()
 
 
@@ -74,16 +73,16 @@ def test_posteriors_hold_arcs_alone(small):
     trainer = started(small, model="dmv")
     batch = whole(trainer.text, count=20)
     posteriors = trainer.model.posteriors(batch)
-    torch.testing.assert_close(posteriors.sum(1), (batch.tags != 0).float())
-    assert tree_score(posteriors, torch.eye(batch.grid[1]).expand(batch.grid)).sum() == 0
+    torch.testing.assert_close(posteriors.sum(1), (batch.classes != 0).float())
+    assert not posteriors[~batch.is_arc].any()
 
 
 def test_the_network_learns_the_tables_that_counting_gives(small):
     counted = started(small, model={"name": "dmv", "smoothing": 0}).model
     neural = started(small, model={"name": "neural_dmv", "start_steps": 400}, lr=0.02).model
     for ours, theirs in (
-        (neural.grammar.theta.log_theta.exp(), counted.grammar.theta.log_theta.exp()),
-        (neural.grammar.stopping.terms[..., 0].exp(), counted.grammar.stopping.terms[..., 0].exp()),
+        (neural.decoder.theta.log_theta.exp(), counted.decoder.theta.log_theta.exp()),
+        (neural.decoder.stopping.terms[..., 0].exp(), counted.decoder.stopping.terms[..., 0].exp()),
     ):
         assert (ours - theirs)[0, 2:].abs().mean() < 0.02
 
@@ -93,7 +92,7 @@ def test_corruption_changes_the_counts(small, variant):
     def counts(p):
         trainer = started(small, model="dmv", tags="fine", variant=variant, p=p)
         trainer.train_epoch(1)
-        table = trainer.model.grammar.theta
+        table = trainer.model.decoder.theta
         return table.counts[0, :-1].view(-1, table.classes)
 
     clean, noisy = counts(0), counts(0.4)

@@ -5,9 +5,9 @@ import pytest
 import torch
 
 from dcrfae import config
-from dcrfae.models.crf_autoencoder.compiled import hashing, scoring
-from dcrfae.models.crf_autoencoder.encoder import Encoder, hash_bits_for
-from dcrfae.models.crf_autoencoder.features import Features
+from dcrfae.parts.encoders.hashed import fused_hashing, fused_scoring
+from dcrfae.parts.encoders.hashed.features import Features
+from dcrfae.parts.encoders.hashed.table import Table, hash_bits_for
 from tests.support import started, text_of, whole
 
 DEFAULTS = config.compose().model
@@ -48,16 +48,16 @@ def test_keys_name_the_features_one_to_one(features, text):
         if head != child
         for feature in written_out(tags, head, child)
     ]
-    keys = features(batch, batch.tags).view(-1).tolist()
+    keys = features(batch).view(-1).tolist()
     assert len(set(zip(keys, expected, strict=True))) == len(set(keys)) == len(set(expected))
 
 
 @pytest.mark.parametrize("templates", [DEFAULTS["templates"], [[], ["after_right", "before_left"]]])
 @pytest.mark.parametrize("masked", [False, True])
 def test_the_fused_kernel_equals_the_embedding_bag(templates, masked, text):
-    features, encoder = Features(templates, [1, 3], CLASSES), Encoder(12, runs=3)
+    features, encoder = Features(templates, [1, 3], CLASSES), Table(12, runs=3)
     batch, generator = whole(text, runs=3), torch.Generator().manual_seed(0)
-    keys = features(batch, batch.tags)
+    keys = features(batch)
     encoder.reserve(keys[::2])
     encoder.weight.data.normal_(generator=generator)
     mask = torch.rand(keys.shape, generator=generator) < 0.7 if masked else None
@@ -65,13 +65,13 @@ def test_the_fused_kernel_equals_the_embedding_bag(templates, masked, text):
 
     bags = encoder.bags(keys, batch.runs[batch.arcs.row])
     expected = torch.stack([batch.to_grid(encoder(bags, m)) for m in (None, mask)])
-    columns = hashing.columns(features, encoder, batch, batch.tags)
-    found = torch.stack(scoring.scores(encoder.weight, batch, columns, mask))
+    columns = fused_hashing.columns(features, encoder, batch)
+    found = torch.stack(fused_scoring.scores(encoder.weight, batch, columns, mask))
     torch.testing.assert_close(found, expected)
     gradients = (torch.autograd.grad(s, encoder.weight, slopes) for s in (found, expected))
     torch.testing.assert_close(*gradients, atol=1e-4, rtol=0)
     missing = keys[bags % len(encoder.keys) == 0]
-    assert torch.equal(hashing.unreserved(features, encoder, batch, batch.tags), missing)
+    assert torch.equal(fused_hashing.unreserved(features, encoder, batch), missing)
 
 
 def test_hash_is_fixed_for_good():
@@ -81,11 +81,11 @@ def test_hash_is_fixed_for_good():
     keys = [0, 1, 123456789, 2**62 + 5]
     mixed = [signed(key * 0x9E3779B97F4A7C15) for key in keys]
     expected = [((m ^ (m >> 32)) * 0x9E3779B97F4A7C15 % 2**64) >> 42 for m in mixed]
-    assert Encoder(22, 1).slots(torch.tensor(keys)).tolist() == expected
+    assert Table(22, 1).slots(torch.tensor(keys)).tolist() == expected
 
 
 def test_mask_drops_entries_without_rescaling_and_unknown_features_score_nothing():
-    encoder = Encoder(20, runs=1)
+    encoder = Table(20, runs=1)
     encoder.assign(0, torch.tensor([10, 20, 30]), torch.tensor([1.0, 2.0, 4.0]))
     bags = encoder.bags(torch.tensor([[10, 20, 30], [30, 99, 10]]), torch.zeros(2).long())
     assert encoder(bags).tolist() == [7, 5]
@@ -94,7 +94,7 @@ def test_mask_drops_entries_without_rescaling_and_unknown_features_score_nothing
 
 def test_colliding_features_share_a_weight_and_are_counted():
     keys = torch.arange(40)
-    encoder = Encoder(6, runs=1)
+    encoder = Table(6, runs=1)
     encoder.reserve(keys)
     slots = encoder.slots(keys).tolist()
     assert encoder.weight.shape == (1, len(set(slots)) + 1)
@@ -103,7 +103,7 @@ def test_colliding_features_share_a_weight_and_are_counted():
 
 @pytest.mark.parametrize("count", [5_000, 27_000, 200_000])
 def test_default_table_has_few_collisions_and_stores_only_used_slots(count):
-    encoder, keys = Encoder(hash_bits_for(count), runs=1), torch.arange(count) * 7
+    encoder, keys = Table(hash_bits_for(count), runs=1), torch.arange(count) * 7
     encoder.reserve(keys)
     assert encoder.collision_rate(keys) < 0.01
     assert encoder.weight.numel() <= count + 1

@@ -14,8 +14,8 @@ P = 0.3
 def test_z_is_the_mean_over_all_masks(small):
     templates = [["left"], ["left", "right"]]
     trainer = started(small, variant="marginal", p=P, model={"templates": templates})
-    encoder, batch = trainer.model.encoder, whole(text_of([2, 3]))
-    keys = trainer.model.features(batch, batch.tags)
+    encoder, batch = trainer.model.encoder.table, whole(text_of([2, 3]))
+    keys = trainer.model.encoder.features(batch)
     encoder.reserve(keys)
     encoder.weight.data.normal_(generator=torch.Generator().manual_seed(0))
     entries = encoder.weight.detach()[0][encoder.bags(keys, batch.runs[batch.arcs.row])].double()
@@ -29,7 +29,7 @@ def test_z_is_the_mean_over_all_masks(small):
         mean_scores += chance * scores
 
     with torch.no_grad():
-        visit = trainer.visit(batch, trainer.noise.streams([0], 1, 0))
-        log_z = float(trainer.model.trees.log_partition(batch, visit.normalized))
+        visit = trainer.visit(batch, trainer.noise.keys([0], 1, 0))
+        log_z = float(trainer.model.log_z(batch, visit.phi_in_log_z))
     assert log_z == pytest.approx(float(mean_z.log()), abs=1e-5) and log_z > mean_log_z
-    torch.testing.assert_close(visit.noisy, mean_scores.float())
+    torch.testing.assert_close(visit.phi, mean_scores.float())

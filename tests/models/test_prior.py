@@ -5,12 +5,12 @@ import torch
 
 import dcrfae
 from dcrfae import config
-from dcrfae.models.prior import Prior
-from dcrfae.tags.text import TagSet
+from dcrfae.classes.text import Inventory
+from dcrfae.parts.priors.prior import Prior
 from tests.support import started, text_of, whole
 
 NAMES = ["<root>", "<unknown>", "VBD", "NNS", "IN", "PRP$", "MD"]
-TAGSET = TagSet(NAMES, ["ROOT", "_", "VERB", "NOUN", "ADP", "DET", "AUX"], [None] * 7)
+INVENTORY = Inventory(NAMES, ["ROOT", "_", "VERB", "NOUN", "ADP", "DET", "AUX"], [None] * 7)
 
 
 @pytest.mark.parametrize(
@@ -23,9 +23,9 @@ TAGSET = TagSet(NAMES, ["ROOT", "_", "VERB", "NOUN", "ADP", "DET", "AUX"], [None
     ],
 )
 def test_rules(name, arcs):
-    prior = Prior(config.compose(prior={"name": name, "weight": 2}).prior, TAGSET)
+    prior = Prior(config.compose(prior={"name": name, "weight": 2}).prior, INVENTORY)
     batch = whole(text_of([*range(1, 7)] * 2))
-    bonus, names = prior(torch.zeros(batch.grid), batch)[0], [NAMES[t] for t in batch.tags[0]]
+    bonus, names = prior(torch.zeros(batch.grid), batch)[0], [NAMES[t] for t in batch.classes[0]]
     assert {f"{names[h]}-{names[c]}" for h, c in bonus.nonzero().tolist()} == set(arcs.split())
     assert set(bonus.unique().tolist()) <= {0, 2}
 
@@ -33,12 +33,12 @@ def test_rules(name, arcs):
 def bonus_of(tags, punctuation_before=(), verb_last=0, **keys):
     """Under `prior=none` with these keys, for a sentence of universal tags."""
     names = ["ROOT", "_", *dict.fromkeys(tags)]
-    tagset = TagSet(names, names, [None] * len(names), orders={"verb_last": verb_last})
+    inventory = Inventory(names, names, [None] * len(names), orders={"verb_last": verb_last})
     text = text_of([names.index(tag) for tag in tags])
     for word in punctuation_before:
-        text.pauses[word - 1 :] += 1
+        text.marks_before[word - 1 :] += 1
     batch = whole(text)
-    return Prior(config.compose(prior=keys).prior, tagset)(torch.zeros(batch.grid), batch)[0]
+    return Prior(config.compose(prior=keys).prior, inventory)(torch.zeros(batch.grid), batch)[0]
 
 
 def test_leaves_pay_to_head_and_function_words_also_to_be_the_root():
@@ -72,8 +72,8 @@ def test_the_first_of_two_like_conjuncts_is_the_head():
 
 def test_a_function_word_keeps_to_its_side():
     names = ["ROOT", "_", "NOUN", "ADP"]
-    tagset = TagSet(names, names, [None] * 4, sides=[0, 0, 1, 0.5])
-    prior = Prior(config.compose(prior={"sides": 2, "leaves": {"ADP": 10}}).prior, tagset)
+    inventory = Inventory(names, names, [None] * 4, sides=[0, 0, 1, 0.5])
+    prior = Prior(config.compose(prior={"sides": 2, "leaves": {"ADP": 10}}).prior, inventory)
     batch = whole(text_of([2, 3, 2]))
     bonus = prior(torch.zeros(batch.grid), batch)[0]
     assert (bonus[3, 2], bonus[1, 2], bonus[1, 3], bonus[3, 1]) == (1, -1, 0, 0)
@@ -89,10 +89,10 @@ def test_parsing_uses_the_prior_only_when_told(small):
         started(small, prior=prior) for prior in ("none", "ud", {"name": "ud", "at_parse": True})
     )
     batch = whole(plain.text)
-    assert torch.equal(off.model.scores(batch), plain.model.scores(batch))
-    assert (on.model.scores(batch) - plain.model.scores(batch)).max().item() == pytest.approx(
-        1, 1e-4
-    )
+    assert torch.equal(off.model.distribution(batch).scores, plain.model.distribution(batch).scores)
+    assert (
+        on.model.distribution(batch).scores - plain.model.distribution(batch).scores
+    ).max().item() == pytest.approx(1, 1e-4)
 
 
 def test_a_negative_cost_is_a_bonus_for_heading():

@@ -4,8 +4,8 @@ import pytest
 import torch
 
 from dcrfae import config
+from dcrfae.classes.classifier import Classifier
 from dcrfae.pictures.diagram import Diagram, as_text
-from dcrfae.tags.tagger import Tagger
 from tests.support import INPUTS, refusal, started, succeeds, whole
 
 
@@ -58,14 +58,16 @@ def test_features_are_named_for_what_they_read(small):
     names = [f"T{number}" for number in range(features.classes)]
     arcs = batch.arcs
     (arc, *_) = ((arcs.head == 8) & (arcs.child == 1)).nonzero()
-    tags = batch.tags[arcs.row[arc]][0].tolist()
-    assert features.name(int(features(batch, batch.tags)[arc, 5]), names) == (
+    tags = batch.classes[arcs.row[arc]][0].tolist()
+    assert features.name(int(features(batch, batch.classes)[arc, 5]), names) == (
         f"left=T{tags[1]} right=T{tags[8]} before_right=T{tags[7]}, "
         "head on the right, distance 6-10"
     )
 
 
 def test_the_summary_is_theta(small):
-    summary = started(small).model.summary(0, Tagger.fit(small, config.compose().tags).tagset)
+    summary = started(small).model.summary(
+        0, Classifier.fit(small, config.compose().tags).inventory
+    )
     assert summary.heads == ["<root>", *summary.children]
     assert torch.tensor(summary.theta).sum(1).tolist() == pytest.approx([1] * len(summary.heads))

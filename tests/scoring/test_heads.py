@@ -3,10 +3,12 @@ from random import Random
 import numpy as np
 
 import dcrfae
-from dcrfae.corpus.sentences import Corpus, Ragged, Sentence, offsets_of
+from dcrfae.classes.universal import UniversalMap
+from dcrfae.core.arrays import Ragged, offsets_of
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.heads import prune
+from dcrfae.corpus.sentences import Sentence
 from dcrfae.scoring.accuracy import Gold
-from dcrfae.scoring.heads import prune
-from dcrfae.tags.universal import UniversalMap
 from tests.support import INPUTS
 
 

@@ -5,10 +5,10 @@ import pytest
 
 import dcrfae
 from dcrfae import InputError, config
-from dcrfae.corpus import splits
+from dcrfae.commands.show import page_of
+from dcrfae.learning import splits
+from dcrfae.learning.held_out import HeldOut
 from dcrfae.scoring import tables
-from dcrfae.showing import page_of
-from dcrfae.training.held_out import HeldOut
 from tests.support import INPUTS, evaluate
 
 MORE = INPUTS / "more"
@@ -52,7 +52,7 @@ def test_dev_uses_the_known_heads(model_file, caplog):
     dev = splits.load(config.compose(data={"train": str(GOLD), "dev": str(GOLD)}))["dev"]
     (warning,) = caplog.messages
     assert "5 of 6 words have a known head" in warning
-    gold = HeldOut(dev, dcrfae.load(model_file)._tagger).short().gold
+    gold = HeldOut(dev, dcrfae.load(model_file)._classifier).short().gold
     assert gold.accuracies(np.array([3, 3, 0, 2, 0, 1]))["all"] == 80
 
 

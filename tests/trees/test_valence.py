@@ -1,6 +1,7 @@
 import pytest
 import torch
 
+from dcrfae.parts.tree_counts import ExpectedTree
 from dcrfae.trees import valence
 from tests.oracles import all_trees, as_grids
 
@@ -23,7 +24,8 @@ def test_against_enumeration(scale):
 
 def test_sides_follow_from_a_tree():
     grids = as_grids(all_trees(4), 5)
-    torch.testing.assert_close(valence.from_arcs(valence.with_sides(grids, None)), grids)
+    tree = ExpectedTree(valence.with_sides(grids, None))
+    torch.testing.assert_close(tree.has_children, valence.sides(grids))
 
 
 @pytest.mark.parametrize("value", [torch.nan, torch.inf])

@@ -8,10 +8,11 @@ from typing import Any, Protocol
 import torch
 from torch import Tensor
 
-from dcrfae.errors import InputError, first_line
-from dcrfae.plugins import plugin
+from dcrfae.core.errors import InputError, first_line, unknown
 
 log = logging.getLogger(__name__)
+
+_NAMES = ("numba", "torch_struct", "triton")
 
 
 class Backend(Protocol):
@@ -72,29 +73,7 @@ def triton_problem(device: torch.device) -> str | None:
     return None
 
 
-def log_partition(engine: Backend, scores: Tensor, lengths: Tensor) -> Tensor:
-    """log Z, with the marginals as its gradient."""
-    if scores.requires_grad and torch.is_grad_enabled():
-        log_z: Tensor = _LogPartition.apply(scores, lengths, engine)[0]
-        return log_z
-    return engine.sums(scores.detach(), lengths, False)[0]
-
-
-class _LogPartition(torch.autograd.Function):
-    @staticmethod
-    def forward(scores: Tensor, lengths: Tensor, engine: Backend) -> tuple[Tensor, Tensor]:
-        return engine.sums(scores.detach(), lengths, True)
-
-    @staticmethod
-    def setup_context(ctx: Any, inputs: Any, output: tuple[Tensor, Tensor]) -> None:
-        ctx.mark_non_differentiable(output[1])
-        ctx.save_for_backward(output[1])
-
-    @staticmethod
-    @torch.autograd.function.once_differentiable
-    def backward(ctx: Any, gradient: Tensor, _: Tensor) -> tuple[Tensor, None, None]:
-        return gradient[:, None, None] * ctx.saved_tensors[0], None, None
-
-
 def _named(name: str) -> Any:
-    return plugin(__name__, name, "tree back end")
+    if name not in _NAMES:
+        raise unknown("tree back end", name, _NAMES)
+    return importlib.import_module(f"{__name__}.{name}")

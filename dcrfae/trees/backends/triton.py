@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from dcrfae.errors import needs_extra
+from dcrfae.core.errors import needs_extra
 
 try:
     from dcrfae.trees.gpu import chart, eisner, inside_outside

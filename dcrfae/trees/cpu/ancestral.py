@@ -4,11 +4,12 @@ from math import exp
 
 import numpy as np
 
-from dcrfae.compiling import kernel
+from dcrfae.core.arrays import Array
+from dcrfae.core.compiling import kernel
 from dcrfae.trees.cpu import circuits
 from dcrfae.trees.cpu.circuit import evaluate, gather, groups
 from dcrfae.trees.cpu.derivations import new_walk, read_terms, take
-from dcrfae.trees.cpu.lanes import LANES, Array
+from dcrfae.trees.cpu.lanes import LANES
 
 
 def sample(scores: Array, lengths: Array, count: int, random: np.random.Generator) -> Array:

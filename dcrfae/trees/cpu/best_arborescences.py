@@ -7,10 +7,10 @@ parts so far. That takes O(k·n³).
 
 import numpy as np
 
-from dcrfae.compiling import kernel
+from dcrfae.core.arrays import Array
+from dcrfae.core.compiling import kernel
 from dcrfae.trees.cpu.best_derivations import best_candidate
 from dcrfae.trees.cpu.chu_liu_edmonds import best_tree, workspace
-from dcrfae.trees.cpu.lanes import Array
 
 
 def top_k(scores: Array, lengths: Array, k: int) -> Array:

@@ -7,11 +7,12 @@ chart is filled once, and each further tree costs one walk.
 
 import numpy as np
 
-from dcrfae.compiling import kernel
+from dcrfae.core.arrays import Array
+from dcrfae.core.compiling import kernel
 from dcrfae.trees.cpu import circuits
 from dcrfae.trees.cpu.circuit import evaluate, gather, groups
 from dcrfae.trees.cpu.derivations import Walk, new_walk, read_terms, take
-from dcrfae.trees.cpu.lanes import LANES, Array
+from dcrfae.trees.cpu.lanes import LANES
 
 
 def top_k(scores: Array, lengths: Array, k: int) -> Array:

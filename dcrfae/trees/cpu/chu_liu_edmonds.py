@@ -8,8 +8,8 @@ the best of those with one root. Nodes 1..n are the words, and later ones are cy
 import numpy as np
 from numba import prange
 
-from dcrfae.compiling import kernel
-from dcrfae.trees.cpu.lanes import Array
+from dcrfae.core.arrays import Array
+from dcrfae.core.compiling import kernel
 
 
 @kernel()

@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcrfae.compiling import kernel
-from dcrfae.trees.cpu.lanes import LANES, Array, Lanes, exp, if_greater, load, maximum, splat, store
+from dcrfae.core.arrays import Array
+from dcrfae.core.compiling import kernel
+from dcrfae.trees.cpu.lanes import LANES, Lanes, exp, if_greater, load, maximum, splat, store
 
 
 class Node(NamedTuple):

@@ -9,19 +9,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dcrfae.compiling import kernel
+from dcrfae.core.arrays import Array
+from dcrfae.core.compiling import kernel
 from dcrfae.trees.cpu.circuit import Circuit, evaluate, finite, gather, groups, operands, term
-from dcrfae.trees.cpu.lanes import (
-    LANES,
-    Array,
-    Lanes,
-    add_product,
-    exp,
-    load,
-    maximum,
-    splat,
-    store,
-)
+from dcrfae.trees.cpu.lanes import LANES, Lanes, add_product, exp, load, maximum, splat, store
 
 _MOST = 1e150  # the product of two weights between this and its inverse is a normal number
 _LOG_MOST = np.log(_MOST)

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcrfae.compiling import kernel
+from dcrfae.core.arrays import Array
+from dcrfae.core.compiling import kernel
 from dcrfae.trees.cpu.circuit import operands
-from dcrfae.trees.cpu.lanes import Array
 
 
 class Walk(NamedTuple):

@@ -8,9 +8,10 @@ e, and `incomplete[h, c]` scores the arc h → c with everything between the two
 import numpy as np
 from numba import prange
 
-from dcrfae.compiling import kernel
+from dcrfae.core.arrays import Array
+from dcrfae.core.compiling import kernel
 from dcrfae.trees.cpu.groups import gather, gather_sides, side_of
-from dcrfae.trees.cpu.lanes import LANES, Array, Lanes, charts, load, maximum, splat, store
+from dcrfae.trees.cpu.lanes import LANES, Lanes, charts, load, maximum, splat, store
 
 
 @kernel()

@@ -6,8 +6,9 @@ before it is cut into groups, so that a group's sentences are nearly always of o
 
 import numpy as np
 
-from dcrfae.compiling import kernel
-from dcrfae.trees.cpu.lanes import Array, Lanes, exp, if_greater, load, maximum, splat, store
+from dcrfae.core.arrays import Array
+from dcrfae.core.compiling import kernel
+from dcrfae.trees.cpu.lanes import Lanes, exp, if_greater, load, maximum, splat, store
 
 
 @kernel()

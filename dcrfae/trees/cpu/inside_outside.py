@@ -9,11 +9,11 @@ is not far above that. Valence may weigh more than 1, and raises the bar by as m
 import numpy as np
 from numba import prange
 
-from dcrfae.compiling import kernel
+from dcrfae.core.arrays import Array
+from dcrfae.core.compiling import kernel
 from dcrfae.trees.cpu.groups import clear, exponentiate, gather, gather_sides, scatter, side_of
 from dcrfae.trees.cpu.lanes import (
     LANES,
-    Array,
     Lanes,
     add_product,
     charts,

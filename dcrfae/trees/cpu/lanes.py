@@ -15,11 +15,10 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
-from numpy.typing import NDArray
 
-from dcrfae.compiling import kernel
+from dcrfae.core.arrays import Array
+from dcrfae.core.compiling import kernel
 
-Array = NDArray[Any]
 Lanes = Any
 
 LANES = 8

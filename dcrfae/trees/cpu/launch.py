@@ -14,7 +14,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from dcrfae.trees.cpu.lanes import Array
+from dcrfae.core.arrays import Array
 
 
 def launch(serial: Any, threaded: Any, *arguments: Any, most: int = sys.maxsize) -> None:

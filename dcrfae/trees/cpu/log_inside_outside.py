@@ -9,9 +9,10 @@ from math import exp, log
 import numpy as np
 from numba import prange
 
-from dcrfae.compiling import kernel
+from dcrfae.core.arrays import Array
+from dcrfae.core.compiling import kernel
 from dcrfae.trees.cpu.groups import side_of
-from dcrfae.trees.cpu.lanes import LANES, Array, load, store
+from dcrfae.trees.cpu.lanes import LANES, load, store
 from dcrfae.trees.cpu.lanes import exp as exp_of_lanes
 
 _LONG = 300  # longer sentences use vector instructions for exp, whose last bits differ

@@ -7,11 +7,11 @@ float64 in any order of elimination. The kernel gives up on other sentences.
 import numpy as np
 from numba import prange
 
-from dcrfae.compiling import kernel
+from dcrfae.core.arrays import Array
+from dcrfae.core.compiling import kernel
 from dcrfae.trees.cpu.groups import clear, exponentiate, gather, scatter
 from dcrfae.trees.cpu.lanes import (
     LANES,
-    Array,
     add_product,
     charts,
     if_greater,

@@ -9,8 +9,8 @@ tree that the walks would give is independent of the number of their steps.
 
 import numpy as np
 
-from dcrfae.compiling import kernel
-from dcrfae.trees.cpu.lanes import Array
+from dcrfae.core.arrays import Array
+from dcrfae.core.compiling import kernel
 
 _FREE = -1  # a word whose head is not yet drawn
 

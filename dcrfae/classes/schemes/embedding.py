@@ -1,0 +1,88 @@
+"""`tags=embedding`: k-means on a pretrained encoder's word vectors. Parsing needs no encoder."""
+
+import importlib
+from typing import Any
+
+import numpy as np
+import torch
+from tqdm.auto import trange
+
+from dcrfae import config
+from dcrfae.classes.induction import lexicon
+from dcrfae.classes.induction.stream import BREAK
+from dcrfae.classes.schemes import Learned
+from dcrfae.core.arrays import Array
+from dcrfae.core.errors import InputError, first_line, needs_extra
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.words import folded
+from dcrfae.trees.devices import device_for_networks
+
+_LAYERS = 4  # of the encoder, from the bottom
+_WORDS = 60_000  # the most that are encoded; a word that they lack is guessed from its spelling
+_BATCH = 32
+
+
+class Embedding(lexicon.OneClassAWord):
+    def fit(self, corpus: Corpus, universal: list[str], settings: config.Tags) -> Learned:
+        config.at_least(1, "tags.", settings, "classes")
+        stream = lexicon.stream_of(corpus, settings)
+        device = device_for_networks(settings.device)
+        vectors = _vectors(lexicon.texts(corpus, settings), stream.words, settings.encoder, device)
+        seen = np.flatnonzero(vectors[1:].any(1)) + 1
+        points = vectors[seen] / np.linalg.norm(vectors[seen], axis=1, keepdims=True)
+        means = _imported("sklearn.cluster").KMeans(
+            min(settings.classes, len(seen)), random_state=0
+        )
+        labels = means.fit_predict(
+            points - points.mean(0), sample_weight=np.sqrt(stream.counts[seen])
+        )
+        words = [stream.words[number] for number in seen]
+        classes = dict(zip(words, lexicon.numbered([-1, *labels.tolist()])[1:], strict=True))
+        return lexicon.learn(classes, dict(zip(words, stream.counts[seen].tolist(), strict=True)))
+
+
+@torch.no_grad()
+def _vectors(corpora: list[Corpus], words: list[str], name: str, device: torch.device) -> Array:
+    """For each type, the sum over its pieces, in the short sentences that first show it."""
+    transformers = _imported("transformers")
+    transformers.logging.set_verbosity_error()  # it would list the layers that are left out
+    try:
+        # Without the space, RoBERTa's kind would take each word for the inside of a longer one.
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, add_prefix_space=True)
+        layers = min(_LAYERS, transformers.AutoConfig.from_pretrained(name).num_hidden_layers)
+        encoder = transformers.AutoModel.from_pretrained(name, num_hidden_layers=layers).to(device)
+    except (OSError, ValueError) as error:
+        raise InputError(f"tags.encoder={name}: {first_line(error)}") from error
+    index = {word: number for number, word in enumerate(words)}
+    sums = torch.zeros(len(words), encoder.config.hidden_size)
+    chosen = _covering(corpora)
+    for start in trange(0, len(chosen), _BATCH, desc="encoding", disable=None):
+        batch = chosen[start : start + _BATCH]
+        options = {"is_split_into_words": True, "padding": True, "truncation": True}
+        pieces = tokenizer(batch, return_tensors="pt", **options)
+        owners = [
+            BREAK if place is None else index.get(types[place], BREAK)
+            for row, types in enumerate(map(folded, batch))
+            for place in pieces.word_ids(row)
+        ]
+        states = encoder(**pieces.to(device)).last_hidden_state
+        sums.index_add_(0, torch.tensor(owners), states.flatten(0, 1).float().cpu())
+    return sums.numpy()
+
+
+def _covering(corpora: list[Corpus]) -> list[list[str]]:
+    """From the shortest sentence up, those with a new word, to _WORDS in all."""
+    chosen, seen, total = [], set[str](), 0
+    for sentence in sorted((c.forms[span] for c in corpora for span in c.spans()), key=len):
+        if total < _WORDS and not seen.issuperset(types := folded(sentence)):
+            chosen.append(sentence)
+            seen.update(types)
+            total += len(sentence)
+    return chosen
+
+
+def _imported(name: str) -> Any:
+    try:
+        return importlib.import_module(name)
+    except ImportError as error:
+        raise needs_extra("tags=embedding", "embedding") from error

@@ -1,0 +1,37 @@
+"""Classes that are the words themselves, in whole, in part or not at all."""
+
+from dcrfae import config
+from dcrfae.classes.induction import lexicon
+from dcrfae.classes.schemes import Learned, Scheme
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.words import folded
+
+
+class Full(Scheme):
+    """Each word is a class, and a new word has none."""
+
+    reads_tags = "never"
+
+    def names(self, corpus: Corpus, universal: list[str], learned: Learned) -> list[str]:
+        return folded(corpus.forms)
+
+
+class Partial(Scheme):
+    """The commonest words have a class each, and the others share one."""
+
+    reads_tags = "never"
+
+    def fit(self, corpus: Corpus, universal: list[str], settings: config.Tags) -> Learned:
+        config.at_least(1, "tags.", settings, "classes")
+        return {"common": lexicon.stream_of(corpus, settings).words[1 : settings.classes]}
+
+    def names(self, corpus: Corpus, universal: list[str], learned: Learned) -> list[str]:
+        common = set(learned["common"])
+        return [word if word in common else "RARE" for word in folded(corpus.forms)]
+
+
+class OneClass(Scheme):
+    reads_tags = "never"
+
+    def names(self, corpus: Corpus, universal: list[str], learned: Learned) -> list[str]:
+        return ["WORD"] * len(corpus.forms)

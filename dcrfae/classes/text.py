@@ -1,0 +1,57 @@
+"""What a model is given: words and their classes, without punctuation."""
+
+from dataclasses import dataclass, field
+
+from dcrfae.classes import attributes
+from dcrfae.core.arrays import Array, Ints, Ragged, offsets_of
+from dcrfae.corpus.annotation import Annotation
+
+ROOT, UNKNOWN = 0, 1  # the classes that every inventory starts with
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """The classes, and what the training text shows of them. The first lists go by class."""
+
+    names: list[str]
+    universal: list[str]
+    groups: list[str | None]  # word-level corruption swaps within a group, and never a None
+    leaves: list[bool] = field(default_factory=list)  # function words, where no tag says so
+    sides: list[float] = field(default_factory=list)  # see `order.sides`
+    orders: dict[str, float] = field(default_factory=dict)  # see `order.orders`
+    # Each class is the id of its words' rare endings. The ids of these (class, letter) follow.
+    endings: list[tuple[int, str]] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+
+@dataclass(frozen=True, eq=False)
+class Text(Ragged):
+    """Sentences as classes. One that was all punctuation is empty."""
+
+    classes: Ints
+    marks_before: Ints  # how many punctuation marks of the corpus come before each word
+    endings: Ints
+    forms: Array
+    feats: Array
+    annotation: Annotation | None = None  # only for a model that learns from trees
+    _hashed: dict[str, Ints] = field(default_factory=dict, init=False)
+
+    def select(self, sentences: Ints) -> "Text":
+        words = self.word_indices(sentences)
+        return Text(
+            offsets_of(self.lengths[sentences]),
+            self.classes[words],
+            self.marks_before[words],
+            self.endings[words],
+            self.forms[words],
+            self.feats[words],
+            self.annotation.select(words) if self.annotation else None,
+        )
+
+    def hashed(self, attribute: str) -> Ints:
+        """Each word's value of one of `attributes.ATTRIBUTE`, as a number above 0."""
+        if attribute not in self._hashed:
+            self._hashed[attribute] = attributes.hashed(attribute, self.forms, self.feats)
+        return self._hashed[attribute]

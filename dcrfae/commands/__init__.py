@@ -1,0 +1,1 @@
+"""The commands. Each has a module with a `main`, and only they run under Hydra."""

@@ -1,0 +1,110 @@
+"""The command line: what Hydra is given of it, and what it says beyond the settings' values."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from hydra.core.hydra_config import HydraConfig
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Override, Quote, QuotedString
+from omegaconf import DictConfig, OmegaConf
+
+from dcrfae import config
+from dcrfae.config.keys import Role, having, is_table
+from dcrfae.core.errors import InputError
+
+_SWEEP = ("-m", "--multirun")
+_APPENDED = ("lang", "preset", "tuned")  # groups that Hydra takes only with a +
+
+
+class Call(NamedTuple):
+    typed: list[str]  # the keys that the user gave
+    swept: list[str]  # those of them that have several values
+    folders: tuple[Path, ...]  # of --config-dir
+
+
+def is_sweep(arguments: list[str]) -> bool:
+    return not {*_SWEEP, "hydra.mode=MULTIRUN"}.isdisjoint(arguments)
+
+
+def for_hydra(arguments: list[str], command: str) -> list[str]:
+    if command == "report" and arguments and not re.search("=|^-", arguments[0]):
+        arguments = [f"input={arguments[0]}", *arguments[1:]]
+    flags = [argument for argument in arguments if argument in _SWEEP]  # argparse wants them apart
+    rest = [_one(a, command, is_sweep(arguments)) for a in arguments if a not in _SWEEP]
+    first = next(
+        (i for i, argument in enumerate(rest) if re.match(r"[^-].*=", argument)), len(rest)
+    )
+    defaults = []  # they come first, so that the user's own win
+    if command == "train" and is_sweep(arguments):
+        unnamed = ",".join(having(Role.NOT_IN_FOLDER_NAME))
+        defaults.append(f"hydra.job.config.override_dirname.exclude_keys=[{unnamed}]")
+    if "hydra/sweeper=optuna" in rest:
+        defaults.append("hydra.sweeper.direction=maximize")
+    return [*flags, *rest[:first], *defaults, *rest[first:]]
+
+
+def _one(argument: str, command: str, sweeping: bool) -> str:
+    """Accept `lang=` for `+lang=`, and file names that Hydra's grammar takes only in quotes."""
+    key, equals, value = argument.partition("=")
+    bare = key.lstrip("+") if key.lstrip("+") in _APPENDED else key
+    is_hydras = re.search(r"""^['"]|^\[['"]|\$\{|^null$|^\[\]$""", value)
+    if bare in having(Role.NAME) and equals and not is_hydras:
+        if bare in having(Role.LIST) and value.startswith("[") and value.endswith("]"):
+            value = f"[{','.join(_quoted(item.strip()) for item in value[1:-1].split(','))}]"
+        elif not sweeping and bare != "lang":
+            value = _quoted(value)
+        elif not re.match(r"(glob|choice)\(", value):
+            value = ",".join(map(_quoted, value.split(",")))
+    if bare in _APPENDED:
+        key = f"+{bare}"
+    elif key == "model" and command != "train":
+        key = "_model"  # a file's name, which Hydra would look for in the group conf/model
+    return key + equals + value
+
+
+def _quoted(name: str) -> str:
+    name = os.path.expanduser(name)  # noqa: PTH111
+    is_plain = re.fullmatch(r"[A-Za-z_/][\w./-]*", name, re.ASCII)
+    return name if is_plain else QuotedString(name, Quote.single).with_quotes()
+
+
+def imports_in(arguments: list[str]) -> list[str]:
+    """They are needed before Hydra composes anything, since they bring options."""
+    given = _overrides(argument for argument in arguments if argument.startswith("imports="))
+    if given and given[-1].is_sweep_override():
+        raise InputError("imports= cannot be swept; write imports=[first,second]")
+    return modules_of(given[-1].value() if given else None)
+
+
+def modules_of(value: object) -> list[str]:
+    return [str(name) for name in (value if isinstance(value, list) else [value]) if name]
+
+
+def call_of(arguments: list[str]) -> Call:
+    state = HydraConfig.get()
+    typed = [key for override in _overrides(state.overrides.task) for key in _keys(override)]
+    given = [a for a in arguments if a.lstrip("+").partition("=")[0] in typed]
+    swept = [
+        override.key_or_group for override in _overrides(given) if override.is_sweep_override()
+    ]
+    sources = [source for source in state.runtime.config_sources if source.schema == "file"]
+    folders = tuple(Path(source.path) for source in sources if Path(source.path) != config.CONF)
+    return Call(typed, swept, folders)
+
+
+def _overrides(arguments: Iterable[str]) -> list[Override]:
+    return OverridesParser.create().parse_overrides(list(arguments))
+
+
+def _keys(override: Override) -> list[str]:
+    return [key.lstrip("_") for key, _ in config.flatten({override.key_or_group: override.value()})]
+
+
+def empty_tables(values: DictConfig) -> None:
+    """Hydra would merge `prior.leaves={}` into the table, and so change nothing."""
+    for override in _overrides(HydraConfig.get().overrides.task):
+        if is_table(override.key_or_group) and override.value() == {}:
+            OmegaConf.update(values, override.key_or_group, {}, merge=False)

@@ -1,0 +1,100 @@
+"""`dcrfae report`: a sweep's table and plots."""
+
+import csv
+import io
+import logging
+from collections import defaultdict
+from itertools import combinations
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import Any
+
+from dcrfae import config
+from dcrfae.commands.arguments import Call
+from dcrfae.commands.finished_runs import Sweep, Values, is_number, read_sweep
+from dcrfae.core.errors import unknown
+from dcrfae.core.files import write_text
+from dcrfae.pictures import plots
+from dcrfae.scoring.tables import latex, markdown
+
+log = logging.getLogger(__name__)
+
+_MOST_LINES = 10  # with more settings of the other keys, a plot shows their mean
+
+
+def main(settings: config.Report, call: Call) -> None:
+    print(write_report(settings))
+
+
+def write_report(settings: config.Report) -> str:
+    """Returns the Markdown table."""
+    sweep = read_sweep(Path(settings.input))
+    runs = [run for seeds in sweep.runs.values() for run in seeds]
+    metrics = list({name: 0 for run in runs for name in run})
+    metric = settings.metric or metrics[0]
+    if metric not in metrics:
+        raise unknown("metric", metric, metrics)
+
+    folder = Path(settings.output) if settings.output else Path(settings.input) / "report"
+    shown = [[*sweep.keys, "runs", *metrics]]
+    exact: list[list[Any]] = [
+        [*sweep.keys, "runs", *(f"{m}{part}" for m in metrics for part in ("", ".std"))]
+    ]
+    for values, seeds in sweep.runs.items():
+        figures = [_mean_and_deviation(seeds, name) for name in metrics]
+        cells = (" ± ".join(f"{x:.2f}" for x in pair if x is not None) for pair in figures)
+        shown.append([*("" if v is None else str(v) for v in values), str(len(seeds)), *cells])
+        exact.append([*map(_as_text, values), len(seeds), *(x for pair in figures for x in pair)])
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(exact)
+    write_text(folder / "table.csv", text.getvalue())
+    write_text(folder / "table.md", markdown(shown) + "\n")
+    write_text(folder / "table.tex", latex(shown) + "\n")
+
+    for key in sweep.keys:
+        _plot_over(sweep, key, metric, folder)
+    numeric = [k for i, k in enumerate(sweep.keys) if all(is_number(v[i]) for v in sweep.runs)]
+    for pair in combinations(numeric, 2):
+        figure, (axes,) = plots.panels([f"{metric} (%)"], *pair)
+        plots.heat_map(axes, {k: fmean(v) for k, v in _grouped(sweep, pair, metric).items()})
+        plots.save(figure, folder / f"{'-'.join(pair)}.png")
+    log.info(f"The table and plots are in {folder}")
+    return markdown(shown)
+
+
+def _as_text(value: Any) -> Any:
+    """A spreadsheet would run a name such as `=1+1.conllu` as a formula."""
+    return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value
+
+
+def _measured(seeds: list[Values], metric: str) -> list[float]:
+    return [run[metric] for run in seeds if metric in run]
+
+
+def _mean_and_deviation(seeds: list[Values], metric: str) -> tuple[float | None, float | None]:
+    values = _measured(seeds, metric)
+    return fmean(values) if values else None, stdev(values) if len(values) > 1 else None
+
+
+def _grouped(sweep: Sweep, keys: tuple[str, ...], metric: str) -> dict[Any, list[float]]:
+    groups = defaultdict(list)
+    for values, seeds in sweep.runs.items():
+        for value in _measured(seeds, metric):
+            groups[tuple(values[sweep.keys.index(key)] for key in keys)].append(value)
+    return groups
+
+
+def _plot_over(sweep: Sweep, key: str, metric: str, folder: Path) -> None:
+    others = tuple(other for other in sweep.keys if other != key)
+    if len(_grouped(sweep, others, metric)) > _MOST_LINES:
+        others = ()
+    groups = _grouped(sweep, (key, *others), metric)
+    is_numeric = all(is_number(x) for x, *_ in groups)
+    lines = defaultdict[str, dict[Any, list[float]]](dict)
+    for (x, *rest), values in groups.items():
+        label = " ".join(f"{k}={v}" for k, v in zip(others, rest, strict=True))
+        lines[label][x if is_numeric else str(x)] = values
+    figure, (axes,) = plots.panels([""], key, f"{metric} (%)")
+    for label, points in lines.items():
+        plots.line(axes, label, dict(sorted(points.items())))
+    plots.save(figure, folder / f"{key}.png")

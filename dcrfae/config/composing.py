@@ -1,0 +1,135 @@
+"""From conf/ and given values to typed settings, without Hydra and its global state."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import ConfigKeyError, MissingMandatoryValue, OmegaConfBaseException
+
+from dcrfae.config import own_parts
+from dcrfae.config.folder import CONF, Folders, files_of
+from dcrfae.config.keys import flatten, in_table
+from dcrfae.config.schema import Tags, Train
+from dcrfae.core.errors import InputError, unknown
+
+T = TypeVar("T")
+
+
+def typed(schema: type[T], values: Mapping[str, Any] | DictConfig, section: str = "") -> T:
+    """Check `values` against a dataclass, and make one. `section` starts their keys in errors."""
+    try:
+        if isinstance(values, DictConfig):
+            resolved = cast(dict[str, Any], OmegaConf.to_container(values, resolve=True))
+            values = {key.lstrip("_"): value for key, value in resolved.items()}
+            values.pop("tuned", None)  # the table that other keys have looked their values up in
+        return cast(T, OmegaConf.to_object(OmegaConf.merge(OmegaConf.structured(schema), values)))
+    except MissingMandatoryValue as error:
+        raise InputError(f"{section}{error.full_key}= is required; see --help") from error
+    except ConfigKeyError as error:
+        raise unknown_key(f"{section}{error.full_key}") from error
+    except OmegaConfBaseException as error:
+        if isinstance(values, DictConfig) and "tuned" in values:
+            raise InputError(
+                "+tuned= has no settings for this +lang, prior and variant; see conf/tuned"
+            ) from error
+        raise InputError(
+            f"{section}{error.full_key or 'a setting'}: {str(error).splitlines()[0]}"
+        ) from error
+
+
+def options(group: str, folders: Folders = ()) -> list[str]:
+    """The names of a group's files, and of the user's parts for it; none if it is no group."""
+    return sorted({*files_of(group, folders), *own_parts.options(group)})
+
+
+def compose(folders: Folders = (), /, **settings: Any) -> Train:
+    """Settings as `dcrfae.train` would make them.
+
+    A section's keys are given dotted or in a dict: `prior={"name": "ud", "weight": 2}`.
+    `folders` are the user's own, with further options.
+    """
+    flat = own_parts.named(dict(flatten(settings)))
+    config = _compose("config", flat, folders)
+    config.out = ""
+    OmegaConf.set_struct(config, True)
+    for key, value in flat.items():
+        try:
+            OmegaConf.update(config, key, _plain(value), merge=False, force_add=in_table(key))
+        except OmegaConfBaseException as error:
+            if key in dict(flatten(_container(config))):
+                raise InputError(f"{key}: {str(error).splitlines()[0]}") from error
+            raise unknown_key(key) from error
+    return typed(Train, config)
+
+
+def keys_of(command: str) -> list[str]:
+    """The keys of conf/<command>.yaml, dotted."""
+    names = dict(flatten(_container(_compose(command, {}))))
+    return [name.lstrip("_").removesuffix(".name") for name in names]
+
+
+def own_keys(group: str, option: str) -> list[str]:
+    """Those that an option's file sets in its group."""
+    return list(map(str, OmegaConf.load(CONF / group / f"{option}.yaml")))
+
+
+def unknown_key(key: str, command: str = "config") -> InputError:
+    if key in keys_of(command) or key.removeprefix("tags.") in Tags.__annotations__:
+        return InputError(f"{key} is no key of the chosen {key.partition('.')[0]}")
+    return unknown("key", key, keys_of(command))
+
+
+def _compose(name: str, choices: dict[str, Any], folders: Folders = ()) -> DictConfig:
+    """Merge the defaults list of conf/<name>.yaml. Takes the groups' choices out of `choices`."""
+    own = cast(DictConfig, OmegaConf.load(CONF / f"{name}.yaml"))
+    parts: list[Any] = []
+    overrides: dict[str, Any] = {}  # an option may choose for the groups before its own
+    if (preset := choices.pop("preset", None)) is not None:
+        parts += _option("preset", preset, overrides, folders)
+    for entry in reversed(own.pop("defaults")):
+        if isinstance(entry, str):
+            parts.append(own if entry == "_self_" else OmegaConf.load(CONF / f"{entry}.yaml"))
+            continue
+        ((group, default),) = entry.items()
+        if not group.startswith("override hydra/"):
+            default = choices.pop(f"{group}.name", overrides.get(group, default))
+            parts += _option(group, choices.pop(group, default), overrides, folders)
+    config = cast(DictConfig, OmegaConf.merge(*reversed(parts)))
+    del config["hydra"]
+    return config
+
+
+def _option(group: str, choice: object, overrides: dict[str, Any], folders: Folders) -> list[Any]:
+    """An option's content, then that of the options it builds on. Adds to `overrides`."""
+    name = "none" if choice is None else str(choice)
+    if name not in options(group, folders):
+        raise unknown(group, name, options(group, folders))
+    if path := files_of(group, folders).get(name):
+        text = path.read_text(encoding="utf-8")
+        content = cast(DictConfig, OmegaConf.create(text))
+        is_global = bool(re.search(r"^#\s*@package\s+_global_", text, re.MULTILINE))
+    else:
+        content, is_global = OmegaConf.create(own_parts.options(group)[name]), True
+    parts: list[Any] = []
+    for entry in reversed(content.pop("defaults", [])):
+        if not isinstance(entry, str):
+            ((other, option),) = entry.items()
+            overrides.setdefault(other.removeprefix("override /"), option)
+        elif entry.startswith("/"):
+            parts.append(OmegaConf.load(CONF / f"{entry[1:]}.yaml"))
+        elif entry != "_self_":
+            parts += _option(group, entry, overrides, folders)
+    return [content if is_global else {group: content}, *parts]
+
+
+def _container(config: DictConfig) -> dict[str, Any]:
+    return cast(dict[str, Any], OmegaConf.to_container(config))
+
+
+def _plain(value: Any) -> Any:
+    """NumPy and PyTorch scalars, as a loop over a grid gives them, become Python's."""
+    if isinstance(value, Path):
+        return str(value)
+    return value.tolist() if hasattr(value, "tolist") else value

@@ -1,0 +1,146 @@
+"""From a corpus and settings to trainers that are ready to start."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import torch
+
+from dcrfae import config
+from dcrfae.classes.classifier import Classified, Classifier
+from dcrfae.classes.idle import warn_of_idle_tag_keys
+from dcrfae.classes.text import Text
+from dcrfae.core.arrays import Ints
+from dcrfae.core.errors import InputError
+from dcrfae.corpus.annotation import Annotation
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.learning.idle import warn_of_idle_keys
+from dcrfae.learning.recorded import record_of
+from dcrfae.learning.stages import Stage, stages_of
+from dcrfae.learning.warm_start import WarmStart
+from dcrfae.models import trainer_class
+from dcrfae.models.base import CROSSING, Blueprint, Task, Trainer
+from dcrfae.parts.decoding import Decoding
+from dcrfae.pipeline.pipeline import Pipeline
+from dcrfae.trees.backends import automatic
+from dcrfae.trees.devices import choose_device
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Learner:
+    settings: config.Train
+    classifier: Classifier
+    trainer: Trainer
+    earlier: list[Trainer]  # each stage starts from the arc posteriors of the one before
+    warm_start: WarmStart | None  # of the first of them all
+    record: dict[str, Any]  # all that decides the model; a run resumes only where it is the same
+
+    def alone(self, run: int) -> "Learner":
+        """With the settings that would train this run by itself."""
+        seed = self.settings.seed + run
+        settings = replace(self.settings, seed=seed, seeds=1)
+        return replace(self, settings=settings, record=self.record | {"seed": seed, "seeds": 1})
+
+    def pipeline(self) -> Pipeline:
+        return Pipeline(self.classifier, self.trainer.model, self.record)
+
+
+def prepare(
+    corpus: Corpus,
+    settings: config.Train,
+    typed: Sequence[str] = (),
+    folders: config.Folders = (),
+    job: int | None = None,
+) -> Learner:
+    """Give the words their classes, and make a trainer for each stage.
+
+    `typed` are the keys that the user gave, `folders` hold their own options, and `job` is the
+    run's number in a parallel sweep.
+    """
+    stages = [*stages_of(settings, folders), Stage(settings, typed)]
+    device, reason = choose_device(settings.device, settings.trees.name, _host_work(stages), job)
+    if not len(corpus):
+        raise InputError("the training set is empty: it has no sentences")
+    saved = Pipeline.load(settings.init) if settings.init else None
+    log.info(_opening(settings, device, reason))
+    warn_of_idle_tag_keys(settings.tags, typed)
+    like = saved.classifier.inventory if saved and saved.classifier.reads_tags else None
+    classifier = Classifier.fit(corpus, settings.tags, like)
+    classified, seeds = (
+        classifier.classify(corpus),
+        range(settings.seed, settings.seed + settings.seeds),
+    )
+
+    trainers = []
+    for stage, keys, _ in stages:
+        name = stage.model["name"]
+        kind = trainer_class(name)
+        text = _training_text(corpus, classified, stage.data.max_length, kind.reads_heads)
+        if stage is settings:
+            log.info(
+                f"Read {len(corpus):,} training sentences and kept {len(text):,} of at most "
+                f"{stage.data.max_length} words: {len(text.classes):,} words with "
+                f"{len(np.unique(text.classes))} tags, on {device}"
+            )
+        projective = stage.trees.projective is not False
+        decoding = Decoding(settings.trees.name, projective, stage.decode == "minimum_risk")
+        blueprint = Blueprint(name, classifier.inventory, seeds, decoding)
+        trainers.append(kind(Task(stage, blueprint, text, device)))
+        warn_of_idle_keys(stage, trainers[-1], keys, is_stage=stage is not settings)
+
+    record = record_of(stages, classifier.inventory, [trainer.text for trainer in trainers])
+    *earlier, trainer = trainers
+    if "stages" not in trainer.reads:
+        earlier, saved = [], None
+    warm_start = None
+    if saved:
+        kept = _short_enough(classified.text, stages[0].settings.data.max_length)
+        warm_start = WarmStart(saved, corpus, classified.punctuation, kept, classifier.inventory)
+    return Learner(settings, classifier, trainer, earlier, warm_start, record)
+
+
+def _training_text(corpus: Corpus, classified: Classified, most: int, reads_heads: bool) -> Text:
+    """The one place where heads can reach a model."""
+    text = classified.text
+    if not len(kept := _short_enough(text, most)):
+        raise InputError(
+            f"the training set is empty: {corpus.sources[0]} has no sentences of 1 to "
+            f"data.max_length={most} words, not counting punctuation"
+        )
+    if reads_heads:
+        text = replace(text, annotation=Annotation.of_whole_trees(corpus, ~classified.punctuation))
+    return text.select(kept)
+
+
+def _short_enough(text: Text, most: int) -> Ints:
+    return np.flatnonzero((text.lengths >= 1) & (text.lengths <= most))
+
+
+def _host_work(stages: list[Stage]) -> str | None:
+    for settings, *_ in stages:
+        if work := trainer_class(settings.model["name"]).host_work(settings):
+            return work
+        if settings.trees.projective is False:
+            return CROSSING
+    return None
+
+
+def _opening(settings: config.Train, device: torch.device, reason: str | None) -> str:
+    """What the run is, in the keys that would ask for it."""
+    backend = settings.trees.name if settings.trees.name != "auto" else automatic(device)
+    stages = [str(dict(config.flatten(keys)).get("model", "a stage")) for keys in settings.stages]
+    parts = [
+        f"+preset={settings.preset}" if settings.preset else "",
+        f"model={settings.model['name']}",
+        f"(after {', '.join(stages)})" if stages else "",
+        f"variant={settings.variant.name} prior={settings.prior.name} tags={settings.tags.name}",
+        f"seed={settings.seed}",
+        f"seeds={settings.seeds}" if settings.seeds > 1 else "",
+        f"device={device} trees={backend}",
+        f"({reason})" if reason else "",
+    ]
+    return f"Training {' '.join(filter(None, parts))}"

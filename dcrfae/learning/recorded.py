@@ -1,0 +1,71 @@
+"""The settings that a run has recorded, and whether they are those of another."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from dcrfae import config
+from dcrfae.classes.text import Inventory, Text
+from dcrfae.config import Role, keys
+from dcrfae.learning.stages import Stage
+from dcrfae.saving import digest
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # a sweep may have a thousand runs
+
+
+def read_settings(folder: Path) -> dict[str, Any] | None:
+    """Its config.yaml, if it has one that a run wrote."""
+    try:
+        settings = yaml.load((folder / "config.yaml").read_bytes(), _LOADER)
+    except (OSError, yaml.YAMLError):
+        return None
+    return settings if isinstance(settings, dict) and "regularizer" in settings else None
+
+
+def record_of(stages: list[Stage], inventory: Inventory, texts: list[Text]) -> dict[str, Any]:
+    """All that decides the model. The last of `stages` is the run itself, and each has its text."""
+    *earlier, record = (keys.without(asdict(s.settings), Role.NOT_RECORDED) for s in stages)
+    listed = [text for stage, text in zip(stages, texts, strict=True) if stage.is_listed]
+    record["data"]["digest"] = digest.of_classes(inventory, listed)
+    record["data"]["words_digest"] = digest.of_words(texts)
+    record["stage_settings"] = [keys.without(stage, Role.NOT_IN_STAGE) for stage in earlier]
+    init = stages[-1].settings.init
+    return record | {"init": digest.of_file(init) if init else None}
+
+
+def difference(saved: Mapping[str, Any], given: Mapping[str, Any]) -> str | None:
+    """The first setting that differs. A key that an older release lacked means its default."""
+    before, now = ({k: v for k, v in config.flatten(s) if v != {}} for s in (saved, given))
+    stages = zip(before.pop("stage_settings", []), now.pop("stage_settings", []), strict=False)
+    if "data.words_digest" not in before:  # no model of format 1 read more than the classes
+        now.pop("data.words_digest", None)
+    for key in now | before:
+        if key in before or keys.in_table(key):
+            old = before.get(key)
+        else:
+            old = _defaults(now.get("model.name"), now.get("tags.name")).get(key)
+        if old != now.get(key):
+            return _described(key, old, now.get(key))
+    changes = (difference(*pair) for pair in stages)
+    return next((f"in a stage, {change}" for change in changes if change), None)
+
+
+def _described(key: str, old: Any, new: Any) -> str:
+    if key.endswith("digest"):
+        return "it was trained on other sentences"
+    if key == "init":
+        return "it had another init="
+    if old is None and keys.in_table(key):
+        return f"it has no {key}"
+    return f"it has {key.removesuffix('.name')}={old}, not {new}"
+
+
+@cache
+def _defaults(model: str | None, tags: str | None) -> dict[str, Any]:
+    choices = {"model": model, "tags": tags}
+    known = {group: name for group, name in choices.items() if name in config.options(group)}
+    return dict(config.flatten(asdict(config.compose(**known))))

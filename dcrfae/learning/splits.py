@@ -1,0 +1,92 @@
+"""Finds the training, dev and test sentences that the settings name."""
+
+import os
+from pathlib import Path
+
+from dcrfae import config
+from dcrfae.core.errors import InputError, unknown
+from dcrfae.corpus import synthetic
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.formats import HEADLESS
+from dcrfae.corpus.heads import check_heads
+from dcrfae.corpus.reading import Files, format_of, read, read_sentences
+
+SPLITS = ("train", "dev", "test")
+
+
+def data_folder() -> Path | None:
+    value = os.environ.get("DCRFAE_DATA")
+    return Path(value).expanduser() if value else None
+
+
+def local_languages() -> list[str]:
+    """The folders of DCRFAE_DATA."""
+    root = data_folder()
+    if root is None:
+        return []
+    if not root.is_dir():
+        raise InputError(f"DCRFAE_DATA={root}: no such folder")
+    return sorted(p.name for p in root.iterdir() if p.is_dir() and not p.name.startswith("."))
+
+
+def load(settings: config.Train) -> dict[str, Corpus]:
+    """`train`, and `dev` and `test` where there are such. The user's own files come first."""
+    own = {split: getattr(settings.data, split) for split in SPLITS}
+    files: dict[str, Files] = {split: name for split, name in own.items() if name is not None}
+    if len(files) < len(SPLITS):
+        files = _treebank_files(settings, needs_train="train" not in files) | files
+    if not files:
+        return synthetic.splits()
+    if "train" not in files:
+        raise InputError("there is nothing to train on; set data.train= or +lang=")
+    return {split: _read(files[split], settings, split) for split in SPLITS if split in files}
+
+
+def _read(files: Files, settings: config.Train, split: str) -> Corpus:
+    """Training leaves long sentences out, but those of dev and test are all parsed and scored."""
+    format = _format(settings, split)
+    if split == "train":
+        return read(files, format=format, encoding=settings.encoding)
+    corpus = Corpus.of(
+        read_sentences(files, format, settings.encoding, max_words=settings.max_words)
+    )
+    check_heads(corpus)
+    return corpus
+
+
+def _format(settings: config.Train, split: str) -> str | None:
+    """Dev and test have trees, so a format without heads can only be that of the training text."""
+    return None if split != "train" and settings.format in HEADLESS else settings.format
+
+
+def _treebank_files(settings: config.Train, needs_train: bool) -> dict[str, Files]:
+    language, root = settings.lang, data_folder()
+    treebank = settings.data.treebank
+    if treebank is None and language and root:
+        if language.name not in local_languages():
+            if not local_languages():
+                raise InputError(f"DCRFAE_DATA={root} holds no folder '{language.name}'")
+            raise unknown(f"language (folder of {root})", language.name, local_languages())
+        folder = root / language.name
+        found = {split: split_files(folder, split, _format(settings, split)) for split in SPLITS}
+    elif treebank := treebank or (language.treebank if language else None):
+        from dcrfae.corpus.download import fetch  # its HTTP client is slow to import
+
+        folder = fetch(treebank, settings.data.url)
+        found = {split: sorted(folder.glob(f"*-ud-{split}*.conllu")) for split in SPLITS}
+    else:
+        return {}
+    if needs_train and not found["train"]:
+        raise InputError(f"{folder} has no training file, such as train.conllu; set data.train=")
+    return {split: paths for split, paths in found.items() if paths}
+
+
+def split_files(folder: Path, split: str, format: str | None) -> list[Path]:
+    """`train.<suffix>` or, as the CoNLL tasks named them, `<anything>.train`."""
+    paths = sorted([*folder.glob(f"{split}.*"), *folder.glob(f"*.{split}")])
+    known = [path for path in paths if format_of(path.name)]
+    paths = [path for path in known if format_of(path.name) == format] or known or paths
+    if len(paths) > 1:
+        names = " and ".join(path.name for path in paths)
+        raise InputError(f"{folder} has {names}; choose one with data.{split}=")
+    return paths

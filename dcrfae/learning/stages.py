@@ -1,0 +1,51 @@
+"""The settings of the models that are trained before a run's own."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+from dcrfae import config
+from dcrfae.config.keys import has
+from dcrfae.core.errors import InputError
+from dcrfae.models import trainer_class
+from dcrfae.models.base import VALENCE
+
+log = logging.getLogger(__name__)
+
+
+class Stage(NamedTuple):
+    settings: config.Train
+    typed: Sequence[str]  # the keys that were given for it
+    is_listed: bool = True  # false for one that a stage's model brings with it
+
+
+def stages_of(
+    settings: config.Train, folders: config.Folders, is_listed: bool = True
+) -> Iterator[Stage]:
+    """In the order of training. A stage such as `{model: staged}` has stages of its own."""
+    for keys in settings.stages:
+        given = dict(config.flatten(keys))
+        stage = _compose(settings, given, folders)
+        yield from stages_of(stage, folders, is_listed=False)
+        yield Stage(stage, list(given), is_listed)
+
+
+def _compose(run: config.Train, given: dict[str, Any], folders: config.Folders) -> config.Train:
+    """Its model's defaults, but the run's prior, length and kind of tree unless it sets its own."""
+    for key in given:
+        if has(key, config.Role.NOT_IN_STAGE):
+            raise InputError(f"stages: {key} is a key of the whole run, not of a stage")
+    inherited: dict[str, Any] = {"data.max_length": run.data.max_length}
+    if not {"prior", "prior.name"} & given.keys():
+        inherited |= dict(config.flatten(asdict(run.prior), "prior.")) | {"prior.name": "none"}
+    stage = config.compose(folders, **inherited | given)
+    if run.trees.projective is False and "trees.projective" not in given:
+        if trainer_class(stage.model["name"]).host_work(stage) == VALENCE:
+            log.warning(
+                f"Warning: the stage of {stage.model['name']} keeps to projective trees, "
+                "as every model with valence does"
+            )
+        else:
+            stage.trees.projective = False
+    return stage

@@ -1,0 +1,63 @@
+"""Encoder, decoder and prior, as they parse clean sentences."""
+
+from dataclasses import dataclass
+
+from torch import Tensor
+
+from dcrfae.classes.text import Inventory
+from dcrfae.core.summary import Summary
+from dcrfae.models.base import Blueprint
+from dcrfae.models.crf import Crf, CrfStructure
+from dcrfae.parts.batch import Batch
+from dcrfae.parts.decoders.decoder import Decoder, Output
+from dcrfae.parts.decoding import Scores
+from dcrfae.parts.encoders.base import Tensors
+
+
+@dataclass
+class Structure(CrfStructure):
+    smoothing: float
+    decoder_bins: list[int] | None
+    valence: bool
+    scale: float  # of φ, in parsing
+
+
+class Autoencoder(Crf):
+    structure_class = Structure
+    structure: Structure
+
+    def __init__(self, structure: Structure, blueprint: Blueprint) -> None:
+        self.has_valence = structure.valence
+        super().__init__(structure, blueprint)
+        self.decoder = Decoder(
+            blueprint.inventory,
+            self.runs,
+            structure.smoothing,
+            structure.decoder_bins,
+            structure.valence,
+        )
+
+    def learned_scores(self, batch: Batch) -> Scores:
+        """φ′ = φ + log θ (eq. 9)."""
+        log_theta = self.decoder.forward(Output.clean(batch))
+        return log_theta.with_arcs(
+            log_theta.arcs.add(self.encoder(batch), alpha=self.structure.scale)
+        )
+
+    def viterbi_loss(self, batch: Batch) -> Tensor:
+        """log Z − max_y φ′(x, y) (eq. 10, without its L1 term)."""
+        phi, log_theta = self.encoder(batch), self.decoder.forward(Output.clean(batch))
+        phi_prime = log_theta.with_arcs(phi + log_theta.arcs)
+        best = self.best(batch, phi_prime).score(phi_prime)
+        return self.log_z(batch, phi) - best - log_theta.constant
+
+    def summary(self, run: int, inventory: Inventory) -> Summary:
+        features = self.encoder.strongest(run, inventory)
+        return self.decoder.theta.summary(run, inventory)._replace(features=features)
+
+    def state(self, run: int) -> Tensors:
+        return self.encoder.state(run) | self.decoder.state(run)
+
+    def assign(self, run: int, tensors: Tensors) -> None:
+        self.encoder.assign(run, tensors)
+        self.decoder.assign(run, tensors)

@@ -1,0 +1,32 @@
+"""The keys of `model=crf_autoencoder`."""
+
+import math
+from dataclasses import dataclass
+
+from dcrfae.config import at_least, one_of, require
+from dcrfae.parts.encoders.base import EncoderSettings
+
+
+@dataclass
+class Options(EncoderSettings):
+    batch_size: int
+    encoder_passes: int
+    decoder_passes: int
+    smoothing: float
+    decoder_head: str
+    decoder_bins: list[int] | None
+    valence: bool
+    scale_at_parse: bool
+    average: int
+    start: str
+    start_passes: int
+    start_lr: float
+    start_l1: float
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        one_of("model.decoder_head", self.decoder_head, "clean", "corrupted")
+        one_of("model.start", self.start, "counts", "uniform_root")
+        at_least(1, "model.", self, "batch_size", "encoder_passes", "average")
+        at_least(0, "model.", self, "decoder_passes", "start_passes", "start_lr", "start_l1")
+        require(0 < self.smoothing < math.inf, "model.smoothing", self.smoothing, "above 0")

@@ -1,0 +1,1 @@
+"""The models that the autoencoder is compared with."""

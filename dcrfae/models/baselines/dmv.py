@@ -1,0 +1,127 @@
+"""`model=dmv`: the dependency model with valence of Klein and Manning (2004)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from dcrfae import config
+from dcrfae.classes.text import Inventory
+from dcrfae.core.errors import InputError
+from dcrfae.core.summary import Summary
+from dcrfae.models.base import VALENCE, Blueprint, Figures, Model, Posteriors, Task, Trainer
+from dcrfae.parts.batch import Batch, by_length
+from dcrfae.parts.corruption.noise import Keys, Noise
+from dcrfae.parts.decoders.decoder import Counts, Decoder, Output
+from dcrfae.parts.decoding import Scores
+from dcrfae.parts.encoders.base import Tensors
+from dcrfae.parts.harmonic import harmonic_counts
+from dcrfae.parts.tree_counts import ExpectedTree, Tree
+
+
+@dataclass
+class Options:
+    smoothing: float
+
+    def __post_init__(self) -> None:
+        config.at_least(0, "model.", self, "smoothing")
+
+
+@dataclass
+class Structure:
+    smoothing: float
+    prior: config.Prior
+
+
+class Dmv(Model):
+    """A decoder with no encoder."""
+
+    structure_class = Structure
+    has_valence = True
+
+    def __init__(self, structure: Structure, blueprint: Blueprint) -> None:
+        super().__init__(structure, blueprint)
+        self.decoder = Decoder(blueprint.inventory, self.runs, structure.smoothing, [], stops=True)
+
+    def learned_scores(self, batch: Batch) -> Scores:
+        return self.decoder.forward(Output.clean(batch))
+
+    def viterbi_loss(self, batch: Batch) -> Tensor:
+        scores = self.learned_scores(batch)
+        return -self.best(batch, scores).score(scores) - scores.constant
+
+    def summary(self, run: int, inventory: Inventory) -> Summary:
+        return self.decoder.theta.summary(run, inventory)
+
+    def state(self, run: int) -> Tensors:
+        return self.decoder.state(run)
+
+    def assign(self, run: int, tensors: Tensors) -> None:
+        self.decoder.assign(run, tensors)
+
+
+class DmvTrainer(Trainer):
+    """Soft or Viterbi EM."""
+
+    model_class = Dmv
+    reads = frozenset({"em", "epochs", "init", "prior", "stages", "tags.endings"})
+    model: Dmv
+
+    def __init__(self, task: Task, smoothing: float | None = None) -> None:
+        super().__init__(task)
+        settings, name = task.settings, task.blueprint.name
+        if settings.variant.corruptions.get("feature"):
+            raise InputError(
+                f"variant={settings.variant.name} does not suit model={name}, which has no "
+                "features; use variant=wl, da or none"
+            )
+        config.require(not settings.mu, "mu", settings.mu, f"0 with model={name}")
+        smoothing = task.options(Options).smoothing if smoothing is None else smoothing
+        self.model = Dmv(Structure(smoothing, settings.prior), task.blueprint).to(task.device)
+        self.model.decoder.reserve(map(Output.clean, by_length(task.text, 1, task.device)))
+        self.noise = Noise(settings.variant.corruptions, task.blueprint.inventory, task.text)
+        self.noise.to(task.device)
+
+    @classmethod
+    def host_work(cls, settings: config.Learning) -> str | None:
+        return VALENCE
+
+    def start(self, posteriors: Posteriors | None) -> None:
+        posteriors, batches = posteriors or harmonic_counts, self.model.batches(self.text)
+        examples = ((Output.clean(batch), ExpectedTree(posteriors(batch))) for batch in batches)
+        self.m_step(self.model.decoder.count(examples), 0)
+
+    def train_epoch(self, epoch: int) -> Figures:
+        """The objective is the negative log-likelihood before the M-step, with the prior in it."""
+        model, keys = self.model, self.noise.keys(self.seeds, epoch)
+        if self.noise:
+            model.decoder.reserve(self._outputs(keys))
+        total = torch.zeros(model.runs, dtype=torch.float64, device=model.device)
+        counts = model.decoder.count((x, self._e_step(x, total)) for x in self._outputs(keys))
+        self.m_step(counts, epoch)
+        return {"objective": (total / len(self.text)).tolist()}
+
+    def _outputs(self, keys: Keys) -> Iterator[Output]:
+        for batch in self.model.batches(self.text):
+            noisy = self.noise(batch, keys)
+            generated = noisy if self.settings.variant.corrupt_output else batch
+            yield Output(batch, noisy.classes, generated.classes)
+
+    def _e_step(self, output: Output, total: Tensor) -> Tree:
+        """Adds the negative log-likelihood to `total`."""
+        model, batch = self.model, output.batch
+        scores = model.decoder.forward(output)
+        scores = scores.with_arcs(model.prior(scores.arcs, batch))
+        if self.settings.em == "soft":
+            trees = model.decoding.trees(batch, scores)
+            tree: Tree = ExpectedTree.of(trees)
+            likelihood = trees.log_partition()
+        else:
+            tree = model.best(batch, scores)
+            likelihood = tree.score(scores)
+        total -= batch.sum_by_run(likelihood + scores.constant)
+        return tree
+
+    def m_step(self, counts: Counts, epoch: int) -> None:
+        self.model.decoder.normalize(counts)

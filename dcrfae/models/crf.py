@@ -1,0 +1,80 @@
+"""An encoder as a parser: a conditional random field over trees (eq. 5)."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, Self
+
+import torch
+from torch import Tensor
+
+from dcrfae import config
+from dcrfae.classes.text import Inventory
+from dcrfae.core.summary import Summary
+from dcrfae.models.base import Blueprint, Model, Posteriors, Task
+from dcrfae.parts.batch import Batch
+from dcrfae.parts.decoding import Scores
+from dcrfae.parts.encoders import make_encoder
+from dcrfae.parts.encoders.base import Encoder, EncoderSettings, Optimizer, Tensors
+from dcrfae.parts.tree_counts import ExpectedTree
+
+log = logging.getLogger(__name__)
+
+_HUGE = 1e3  # a weight; those of good runs stay under 10
+
+
+@dataclass
+class CrfStructure(EncoderSettings):
+    prior: config.Prior
+
+
+class Crf(Model):
+    structure_class: ClassVar[type] = CrfStructure
+
+    def __init__(self, structure: Any, blueprint: Blueprint) -> None:
+        super().__init__(structure, blueprint)
+        self.encoder = self._make_encoder(blueprint)
+
+    def _make_encoder(self, blueprint: Blueprint) -> Encoder:
+        return make_encoder(self.structure, blueprint.inventory, blueprint.seeds)
+
+    @classmethod
+    def untrained(cls, task: Task, options: EncoderSettings, **more: Any) -> Self:
+        values = {field.name: getattr(options, field.name) for field in fields(EncoderSettings)}
+        structure = cls.structure_class(**values, prior=task.settings.prior, **more)
+        model = cls(structure, task.blueprint).to(task.device)
+        model.encoder.prepare(task.text)
+        return model
+
+    def learned_scores(self, batch: Batch) -> Scores:
+        return Scores(self.encoder(batch))
+
+    def log_z(self, batch: Batch, phi: Tensor) -> Tensor:
+        return self.decoding.trees(batch, Scores(phi)).log_partition()
+
+    @torch.enable_grad()
+    def imitate(
+        self, posteriors: Posteriors, batches: Iterable[Batch], optimizer: Optimizer
+    ) -> None:
+        """Take a step on each batch towards the encoder that has these posteriors."""
+        for batch in batches:
+            phi = self.encoder(batch)
+            optimizer.step(
+                self.log_z(batch, phi) - ExpectedTree(posteriors(batch)).score(Scores(phi))
+            )
+
+    def warn_of_huge_weights(self) -> bool:
+        weights = self.encoder.sparse_weights()
+        largest = 0 if weights is None else float(weights.abs().max())
+        if largest > _HUGE:
+            log.warning(f"Warning: training has diverged, with weights of {largest:.0e}. Lower lr")
+        return largest > _HUGE
+
+    def summary(self, run: int, inventory: Inventory) -> Summary:
+        return Summary([], [], [], self.encoder.strongest(run, inventory))
+
+    def state(self, run: int) -> Tensors:
+        return self.encoder.state(run)
+
+    def assign(self, run: int, tensors: Tensors) -> None:
+        self.encoder.assign(run, tensors)

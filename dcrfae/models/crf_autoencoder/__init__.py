@@ -1,5 +1,0 @@
-"""The denoising CRF autoencoder of Jiang, Cai and Tu (2020), whose equation numbers we use."""
-
-from dcrfae.models.crf_autoencoder.trainer import CrfTrainer
-
-TRAINER = CrfTrainer

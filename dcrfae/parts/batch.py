@@ -1,0 +1,239 @@
+"""Sentences as padded tensors, and their arcs."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from typing import Any, NamedTuple, Self, TypeVar, cast
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from dcrfae.classes.text import ROOT, Text
+from dcrfae.core.arrays import Ints, ranges
+from dcrfae.core.errors import InputError
+
+T = TypeVar("T")
+
+# The [head, child] cells in one batch of a pass over a text. They bound its memory: a CPU's batch
+# stays in the cache, and a GPU's is worth the launches.
+_CPU_CELLS, _GPU_CELLS = 1 << 17, 1 << 23
+
+
+class Arcs(NamedTuple):
+    """The n² possible arcs of each sentence, flat and without padding. All are `[arcs]`."""
+
+    row: Tensor  # the sentence, in the batch
+    rank: Tensor  # the arc's number in its sentence
+    head: Tensor
+    child: Tensor
+
+
+class Dropout(NamedTuple):
+    """Asks an encoder to drop each feature whose draw is below `threshold`."""
+
+    keys: Tensor  # [batch]: a random key for each sentence
+    threshold: int
+
+
+def _shared(compute: Callable[["Batch"], T]) -> T:
+    """A property that is computed once for a batch and all its corruptions."""
+
+    @wraps(compute)
+    def get(batch: "Batch") -> Any:
+        if compute.__name__ not in batch._known:
+            batch._known[compute.__name__] = compute(batch)
+        return batch._known[compute.__name__]
+
+    return cast(T, property(get))
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Each row is a sentence, and belongs to one of the runs that train together.
+
+    A user's parts rely on `classes`, `words`, `forms`, `lengths` and `changed`.
+    """
+
+    text: Text
+    chosen: Ints  # [runs, count], on the host: the sentences of each run, as indices of the text
+    classes: Tensor  # [batch, n + 1], with ROOT at index 0 and as padding
+    lengths: Tensor  # [batch], kept on the host: shapes follow from it with no synchronisation
+    runs: Tensor  # [batch]
+    sentences: Tensor  # [batch], `chosen` flattened
+    step: tuple[int, ...] | None = None  # which step of training it is for, if any
+    # What corruption has done to it:
+    has_own_classes: bool = True
+    other_words: Tensor | None = None
+    dropout: Dropout | None = None
+    _known: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, text: Text, chosen: Ints, device: torch.device, step: tuple[int, ...] | None = None
+    ) -> Self:
+        runs = np.repeat(np.arange(len(chosen)), chosen.shape[1])
+        sentences = chosen.flatten()
+        lengths = text.offsets[sentences + 1] - text.offsets[sentences]
+        word = np.arange(-1, lengths.max())
+        classes = text.classes.take(text.offsets[sentences, None] + word, mode="clip")
+        classes = np.where((word >= 0) & (word < lengths[:, None]), classes, ROOT)
+        sent = [send(torch.from_numpy(array), device) for array in (classes, runs, sentences)]
+        return cls(text, chosen, sent[0], torch.from_numpy(lengths), sent[1], sent[2], step)
+
+    @property
+    def words(self) -> Tensor:
+        """Shaped as `classes`: a hash of each word in any case, above 0; 0 where no word is."""
+        return self.hashed("word")
+
+    @property
+    def forms(self) -> list[list[str]]:
+        """Each sentence's words, as written."""
+        offsets = self.text.offsets
+        return [self.text.forms[offsets[s] : offsets[s + 1]].tolist() for s in self.chosen.flat]
+
+    def changed(self, *, classes: Tensor | None = None, words: Tensor | None = None) -> Self:
+        """A corruption of the batch. The root and the padding stay as they are."""
+        batch = self
+        if classes is not None:
+            classes = classes.where(self.is_word, ROOT)
+            batch = replace(batch, classes=classes, has_own_classes=False)
+        if words is not None:
+            batch = replace(batch, other_words=words.where(self.is_word, 0))
+        return batch
+
+    def of_run(self, run: int) -> Self:
+        """One run's rows, as the batch that it would have had by itself."""
+        if len(self.chosen) == 1:
+            return self
+        count = self.chosen.shape[1]
+        rows = slice(run * count, (run + 1) * count)
+        size = int(self.lengths[rows].max()) + 1
+        return replace(
+            self,
+            chosen=self.chosen[run, None],
+            classes=self.classes[rows, :size].contiguous(),
+            lengths=self.lengths[rows],
+            runs=torch.zeros_like(self.runs[rows]),
+            sentences=self.sentences[rows],
+            other_words=None if self.other_words is None else self.other_words[rows, :size],
+            dropout=self.dropout and self.dropout._replace(keys=self.dropout.keys[rows]),
+            _known={},
+        )
+
+    def hashed(self, attribute: str) -> Tensor:
+        """`Text.hashed`, shaped as `classes`."""
+        if attribute == "word" and self.other_words is not None:
+            return self.other_words
+        if attribute not in self._known:
+            self._known[attribute] = self.of_words(self.text.hashed(attribute))
+        values: Tensor = self._known[attribute]
+        return values
+
+    def of_words(self, column: Ints) -> Tensor:
+        """A column of the text, shaped as `classes`."""
+        return self.from_words(column[self.text.word_indices(self.chosen.reshape(-1))])
+
+    @property
+    def device(self) -> torch.device:
+        return self.classes.device
+
+    @property
+    def grid(self) -> tuple[int, int, int]:
+        """The shape of its scores."""
+        return len(self.classes), self.classes.shape[1], self.classes.shape[1]
+
+    @_shared
+    def device_lengths(self) -> Tensor:
+        return send(self.lengths, self.device)
+
+    @_shared
+    def is_word(self) -> Tensor:
+        return self.classes != ROOT
+
+    @_shared
+    def marks_before(self) -> Tensor:
+        return self.of_words(self.text.marks_before)
+
+    @_shared
+    def endings(self) -> Tensor:
+        return self.of_words(self.text.endings)
+
+    @_shared
+    def offsets(self) -> Tensor:
+        """`[head, child]`: the child's position less the head's, and 0 where either is the root."""
+        position = torch.arange(self.grid[1], device=self.device)
+        return (position - position[:, None]) * (position * position[:, None] > 0)
+
+    @_shared
+    def is_arc(self) -> Tensor:
+        """`[batch, head, child]`."""
+        position = torch.arange(self.grid[1], device=self.device)
+        head, child = position[:, None], position
+        reach = torch.maximum(head, child)
+        reach.masked_fill_((head == child) | (child == 0), len(position))
+        return reach <= self.device_lengths[:, None, None]
+
+    @_shared
+    def arc_count(self) -> int:
+        return int(self.lengths.square().sum())
+
+    @_shared
+    def cells(self) -> Tensor:
+        """Each arc's place in the flattened `[batch, head, child]` grid, in rising order."""
+        return self.is_arc.view(-1).nonzero_static(size=self.arc_count).view(-1)
+
+    @_shared
+    def arcs(self) -> Arcs:
+        size, counts = self.classes.shape[1], self.device_lengths.square()
+        row = self.cells // size**2
+        rank = torch.arange(len(row), device=row.device) - (counts.cumsum(0) - counts)[row]
+        return Arcs(row, rank, self.cells // size % size, self.cells % size)
+
+    def to_grid(self, values: Tensor) -> Tensor:
+        """`[arcs]` to `[batch, head, child]`, with 0 where there is no arc."""
+        return values.new_zeros(self.grid).view(-1).scatter(0, self.cells, values).view(self.grid)
+
+    def to_words(self, values: Tensor) -> np.ndarray:
+        """`[batch, n + 1]` to `[runs, words]`, on the host; for runs that share sentences."""
+        places = _word_places(self.lengths.numpy(), values.shape[1])
+        return values.cpu().numpy().reshape(-1)[places].reshape(len(self.chosen), -1)
+
+    def from_words(self, values: Ints) -> Tensor:
+        """The reverse of `to_words`, with 0 at the root and as padding."""
+        padded = np.zeros(self.classes.shape, dtype=np.int64)
+        padded.reshape(-1)[_word_places(self.lengths.numpy(), padded.shape[1])] = values.reshape(-1)
+        return send(torch.from_numpy(padded), self.device)
+
+    def checked_scores(self, scores: Tensor, source: object) -> Tensor:
+        """What a user's part gave for the batch, as float32 and with 0 where no arc is."""
+        if not isinstance(scores, Tensor) or scores.shape != self.grid:
+            found = list(scores.shape) if isinstance(scores, Tensor) else type(scores).__name__
+            raise InputError(
+                f"{type(source).__name__} must return [batch, head, child] scores, here "
+                f"{list(self.grid)}, not {found}"
+            )
+        return scores.float().where(self.is_arc, 0)
+
+    def sum_by_run(self, values: Tensor) -> Tensor:
+        """`[batch]` to `[runs]`."""
+        return values.view(len(self.chosen), -1).sum(1, dtype=torch.float64)
+
+
+def send(tensor: Tensor, device: torch.device) -> Tensor:
+    """Copy from the host without waiting for the device's queue."""
+    return tensor.to(device, non_blocking=True)
+
+
+def _word_places(lengths: Ints, size: int) -> Ints:
+    return ranges(np.arange(len(lengths)) * size + 1, lengths)
+
+
+def by_length(text: Text, runs: int, device: torch.device) -> Iterator[Batch]:
+    """All sentences that have words, for each run, in batches that need little padding."""
+    lengths, cells = text.lengths, _CPU_CELLS if device.type == "cpu" else _GPU_CELLS
+    order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
+    while len(order):
+        count = max(1, cells // (runs * (int(lengths[order[0]]) + 1) ** 2))
+        yield Batch.of(text, np.tile(order[:count], (runs, 1)), device)
+        order = order[count:]

@@ -1,0 +1,1 @@
+"""Corruptions of a model's input."""

@@ -1,0 +1,1 @@
+"""What generates the words from a tree."""

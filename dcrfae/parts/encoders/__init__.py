@@ -1,0 +1,16 @@
+"""Encoders: from a batch of sentences to the scores φ of its arcs."""
+
+from collections.abc import Sequence
+
+from dcrfae.classes.text import Inventory
+from dcrfae.core import registry
+from dcrfae.parts.encoders.base import Encoder, EncoderSettings
+from dcrfae.parts.encoders.own import OwnEncoder
+
+
+def make_encoder(settings: EncoderSettings, inventory: Inventory, seeds: Sequence[int]) -> Encoder:
+    kind = registry.find("encoder", settings.encoder)
+    if issubclass(kind, Encoder):
+        encoder: Encoder = kind(settings, inventory, len(seeds))
+        return encoder
+    return OwnEncoder(kind, settings.encoder_options, inventory, seeds, settings.encoder_lr)

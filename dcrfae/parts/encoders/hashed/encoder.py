@@ -1,0 +1,128 @@
+"""An arc's score φ is the sum of its features' weights (eq. 3)."""
+
+import logging
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from dcrfae.classes.text import Inventory, Text
+from dcrfae.core.summary import SHOWN
+from dcrfae.parts.batch import Batch, by_length
+from dcrfae.parts.corruption.feature import feature_mask
+from dcrfae.parts.encoders.base import Encoder, EncoderSettings, Optimizer, Tensors
+from dcrfae.parts.encoders.hashed import fused_hashing, fused_scoring
+from dcrfae.parts.encoders.hashed.adagrad import ProximalAdagrad
+from dcrfae.parts.encoders.hashed.features import ABSENT, Features
+from dcrfae.parts.encoders.hashed.table import Table, hash_bits_for
+
+log = logging.getLogger(__name__)
+
+_REMEMBERED = 1 << 25  # entries, of 4 bytes each
+_CROWDED = 2  # percent of features that share a slot
+
+
+class HashedEncoder(Encoder):
+    def __init__(self, settings: EncoderSettings, inventory: Inventory, runs: int) -> None:
+        super().__init__()
+        self.settings, self.runs = settings, runs
+        self.features = Features(settings.templates, settings.distance_bins, len(inventory))
+        self.table = Table(settings.hash_bits or 1, runs)
+        self._remembered: tuple[Text, fused_hashing.Columns] | None = None
+
+    @property
+    def is_fused(self) -> bool:
+        return self.table.weight.is_cpu and not self.features.rich
+
+    def prepare(self, text: Text) -> None:
+        """Give each of the text's features a weight, and settle `hash_bits` by their number."""
+        device = self.table.weight.device
+        keys = torch.zeros(0, dtype=torch.int64, device=device)
+        for batch in by_length(text, 1, device):
+            keys = torch.cat([keys, self.features(batch).view(-1)]).unique()
+        keys = keys[keys != ABSENT]
+        if self.settings.hash_bits is None:
+            self.settings.hash_bits = hash_bits_for(len(keys))
+            self.table = Table(self.settings.hash_bits, self.runs).to(device)
+        self.table.reserve(keys)
+        self._report(keys)
+        if self.is_fused and (text.lengths**2).sum() * self.features.width <= _REMEMBERED:
+            whole = Batch.of(text, np.arange(len(text))[None], device)
+            self._remembered = text, fused_hashing.columns(self.features, self.table, whole)
+
+    def reserve(self, corrupted: Batch) -> None:
+        """Corruption makes features that the clean text lacks. No step has to grow the table."""
+        if self.is_fused:
+            keys = fused_hashing.unreserved(self.features, self.table, corrupted)
+        else:
+            keys = self.features(corrupted)
+        self.table.reserve(keys[keys != ABSENT], named=False)
+
+    def forward(self, batch: Batch, weight: Tensor | None = None) -> Tensor:
+        """`weight` stands in for the encoder's own."""
+        return self._whole_and_masked(batch, self.table.weight if weight is None else weight)[1]
+
+    def clean_and_noisy(self, clean: Batch, noisy: Batch) -> tuple[Tensor, Tensor]:
+        whole, masked = self._whole_and_masked(noisy, self.table.weight)
+        if noisy.has_own_classes and noisy.other_words is None:  # one pass has given both
+            return whole, masked
+        return self.forward(clean), masked
+
+    def _whole_and_masked(self, batch: Batch, weight: Tensor) -> tuple[Tensor, Tensor]:
+        """φ with all of the batch's features, and with those that its dropout leaves."""
+        mask = feature_mask(batch, self.features.width)
+        if self.is_fused:
+            return fused_scoring.scores(weight, batch, self._columns(batch), mask)
+        bags, is_present = self.bags(batch)
+        whole = batch.to_grid(self.table(bags, is_present, weight))
+        if mask is None:
+            return whole, whole
+        mask = mask if is_present is None else mask & is_present
+        return whole, batch.to_grid(self.table(bags, mask, weight))
+
+    def bags(self, batch: Batch) -> tuple[Tensor, Tensor | None]:
+        """Each arc's indices of the flattened weights and, unless all are, which are present."""
+        keys = self.features(batch)
+        is_present = keys != ABSENT if self.features.rich else None
+        return self.table.bags(keys, batch.runs[batch.arcs.row]), is_present
+
+    def _columns(self, batch: Batch) -> fused_hashing.Columns:
+        if self._remembered and self._remembered[0] is batch.text and batch.has_own_classes:
+            entries, starts = self._remembered[1]
+            return fused_hashing.Columns(entries, starts[batch.sentences.numpy()])
+        return fused_hashing.columns(self.features, self.table, batch)
+
+    def optimizer(self, lr: float, l1: float, centres: list[Tensors] | None = None) -> Optimizer:
+        if centres is None:
+            return ProximalAdagrad(self.table.weight, lr, l1)
+        centre = torch.stack([self.table.vector(*self._sparse(state)) for state in centres])
+        return ProximalAdagrad(self.table.weight, lr, l1, centre)
+
+    def state(self, run: int) -> Tensors:
+        keys, weights = self.table.nonzero(run)
+        return {"feature_keys": keys.cpu(), "feature_weights": weights.cpu()}
+
+    def assign(self, run: int, tensors: Tensors) -> None:
+        self.table.assign(run, *self._sparse(tensors))
+
+    def _sparse(self, tensors: Tensors) -> tuple[Tensor, Tensor]:
+        device = self.table.weight.device
+        return tensors["feature_keys"].to(device), tensors["feature_weights"].to(device)
+
+    def sparse_weights(self) -> Tensor:
+        return self.table.weight.detach()
+
+    def strongest(self, run: int, inventory: Inventory) -> list[tuple[str, float]]:
+        keys, weights = (tensor.tolist() for tensor in self.table.nonzero(run))
+        named = (pair for pair in zip(keys, weights, strict=True) if pair[0] >= 0)
+        strongest = sorted(named, key=lambda pair: -abs(pair[1]))[:SHOWN]
+        return [(self.features.name(key, inventory.names), weight) for key, weight in strongest]
+
+    def _report(self, keys: Tensor) -> None:
+        rate, bits = 100 * self.table.collision_rate(keys), self.table.bits
+        log.info(f"{len(keys):,} features in 2^{bits} slots; collision rate {rate:.2f}%")
+        if rate > _CROWDED and (enough := hash_bits_for(len(keys), most=30)) > bits:
+            log.warning(
+                f"Warning: {rate:.1f}% of the features share their weight with another; "
+                f"model.hash_bits={enough} parts them, at 4 bytes of memory a slot"
+            )

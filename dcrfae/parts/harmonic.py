@@ -1,0 +1,14 @@
+"""The harmonic start: before anything is learned, near words are the likelier heads."""
+
+import torch
+from torch import Tensor
+
+from dcrfae.parts.batch import Batch
+
+
+def harmonic_counts(batch: Batch) -> Tensor:
+    """An arc counts 1 / distance and a root arc 1 / n, scaled to sum to n in a sentence."""
+    arcs, lengths = batch.arcs, batch.device_lengths
+    distance = torch.where(arcs.head == 0, lengths[arcs.row], (arcs.head - arcs.child).abs())
+    counts = batch.to_grid(1 / distance.double())
+    return (counts * (lengths / counts.sum((1, 2)))[:, None, None]).float()

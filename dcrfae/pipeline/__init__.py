@@ -1,0 +1,1 @@
+"""A trained parser, from words to trees."""

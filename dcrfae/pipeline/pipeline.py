@@ -1,0 +1,114 @@
+"""All that a trained parser consists of, and how it is saved."""
+
+import logging
+from collections import Counter
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from dcrfae import config
+from dcrfae.classes.classifier import Classified, Classifier, share
+from dcrfae.classes.text import Inventory
+from dcrfae.classes.universal import UniversalMap
+from dcrfae.core import registry
+from dcrfae.core.arrays import Ints
+from dcrfae.core.errors import InputError
+from dcrfae.core.files import PathLike
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.punctuation import attach
+from dcrfae.models import trainer_class
+from dcrfae.models.base import CROSSING, VALENCE, Blueprint, Model
+from dcrfae.parts.decoding import Decoding
+from dcrfae.saving import container
+from dcrfae.trees.devices import NO_GPU, choose_device
+
+log = logging.getLogger(__name__)
+
+_NAMED = 5  # unseen tags in the warning
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """Words → classes → trees."""
+
+    classifier: Classifier
+    model: Model
+    settings: dict[str, Any]  # how it was trained; parsing does not read it
+
+    def save(self, path: PathLike, run: int = 0) -> None:
+        structure, classifier = asdict(self.model.structure), asdict(self.classifier)
+        classifier["scheme"] = registry.saved_name("tag_scheme", self.classifier.scheme)
+        if "encoder" in structure:
+            structure["encoder"] = registry.saved_name("encoder", structure["encoder"])
+        terms = structure["prior"]["terms"].items()
+        structure["prior"]["terms"] = {registry.saved_name("prior_term", n): w for n, w in terms}
+        decoding = self.model.decoding
+        header = {
+            "kind": "model",
+            "model": registry.saved_name("model", self.model.name),
+            "structure": structure,
+            "classifier": classifier,
+            "decoding": {"projective": decoding.projective, "minimum_risk": decoding.minimum_risk},
+            "settings": self.settings,
+        }
+        container.write(path, header, self.model.state(run))
+
+    @classmethod
+    def load(
+        cls,
+        path: PathLike,
+        device: str = "cpu",
+        backend: str = "auto",
+        projective: bool | None = None,
+        decode: str | None = None,
+    ) -> Self:
+        """Where `projective` or `decode` is None, it is as in training."""
+        header, tensors = container.read(path)
+        if header["kind"] == "checkpoint":
+            raise InputError(f"{path} is of an unfinished run; resume=true trains it to a model")
+        saved = header["decoding"]
+        decoding = Decoding(
+            backend,
+            saved["projective"] if projective is None else projective,
+            saved["minimum_risk"] if decode is None else decode == "minimum_risk",
+        )
+        try:
+            classifier = _classifier(header["classifier"])
+            kind = trainer_class(header["model"]).model_class
+            structure: Any = config.typed(kind.structure_class, header["structure"])
+            model = kind(structure, Blueprint(header["model"], classifier.inventory, [0], decoding))
+            model.assign(0, tensors)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
+        except (LookupError, TypeError, ValueError, RuntimeError) as error:
+            raise container.damaged(path) from error
+
+        host_work = VALENCE if model.has_valence else None if decoding.projective else CROSSING
+        target, reason = choose_device(device, backend, host_work)
+        if reason not in (None, NO_GPU):
+            log.info(f"{path} parses on the CPU: {reason}")
+        return cls(classifier, model.to(target), header["settings"])
+
+
+def _classifier(fields: dict[str, Any]) -> Classifier:
+    registry.find("tag_scheme", fields["scheme"])
+    fields["universal"] = UniversalMap(**fields["universal"])
+    fields["inventory"] = Inventory(**fields["inventory"])
+    return Classifier(**fields)
+
+
+def predict(model: Model, corpus: Corpus, classified: Classified) -> Ints:
+    """Each run's heads for all words, punctuation too, as `[runs, words]`."""
+    each_run = model.parse(classified.text)
+    return np.stack([attach(heads, corpus, classified.punctuation) for heads in each_run])
+
+
+def warn_of_unseen(unseen: Counter[str], words: int) -> None:
+    if unseen:
+        names = ", ".join(f"'{name}'" for name, _ in unseen.most_common(_NAMED))
+        more = f" and {len(unseen) - _NAMED:,} more" if len(unseen) > _NAMED else ""
+        log.warning(
+            f"Warning: {share(unseen.total(), words)} of the words ({unseen.total():,} of "
+            f"{words:,}) have a tag that was not seen in training: {names}{more}"
+        )
