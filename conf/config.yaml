@@ -56,6 +56,7 @@ data:
   dev: null
   test: null
   max_length: 10
+  hold_out: 0
   treebank: null
   url: https://github.com/UniversalDependencies/{treebank}/archive/refs/tags/r2.16.zip
 

@@ -1,6 +1,6 @@
 """The paper's tuning, tables and figures; docs/results.md explains the keys.
 
-DCRFAE_DATA=data python experiments/paper.py -m corpus=ud2,wsj-sample,conll2007,han2019
+DCRFAE_DATA=data python experiments/paper.py -m corpus=function-head,ud2-upos,han2019
 """
 
 from pathlib import Path
@@ -18,7 +18,7 @@ from dcrfae.commands.running import one_line_errors
 from dcrfae.core.errors import unknown
 from dcrfae.scoring.tables import markdown
 
-STUDIES = ("tables", "regularizer", "open_points", "mu", "p", "curves", "published")
+STUDIES = ("tables", "readings", "mu", "p", "curves", "published")
 FIGURES = {"mu": figures.over_mu, "p": figures.over_p, "curves": figures.over_epochs}
 
 
@@ -28,7 +28,7 @@ def main(settings: DictConfig) -> None:
         design, studies = Design(settings.corpus, settings.size), list(settings.studies)
         for study in set(studies) - set(STUDIES):
             raise unknown("study", study, STUDIES)
-        if set(studies) - {"regularizer", "published"}:
+        if set(studies) - {"published"}:
             tune(design, runner, Path(settings.tuned))
         for study in studies:
             lines = [getattr(design, study)(prior) for prior in tables.PRIORS]

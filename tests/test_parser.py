@@ -11,7 +11,6 @@ import torch
 
 import dcrfae
 from dcrfae.corpus import synthetic
-from dcrfae.saving import container
 from tests import oracles
 from tests.support import same_state
 
@@ -84,9 +83,9 @@ def test_refuses_what_is_not_a_whole_model(model_file, tmp_path):
         dcrfae.load(tmp_path)
 
 
-def test_refuses_a_newer_format(model_file, tmp_path):
-    header, tensors = container.read(model_file)
-    container.write(tmp_path / "model", header | {"format_version": 99}, tensors)
+def test_refuses_a_newer_format(tmp_path):
+    newer = {"dcrfae": json.dumps({"format_version": 99})}
+    safetensors.torch.save_file({}, tmp_path / "model", newer)
     with pytest.raises(dcrfae.InputError, match=r"format version 99.*upgrade"):
         dcrfae.load(tmp_path / "model")
 

@@ -26,8 +26,13 @@ class UniversalMap:
     built_in: dict[str, str]
 
     @classmethod
-    def load(cls, path: str | None) -> Self:
-        return cls(_read_map(Path(path).expanduser()) if path else {}, _built_in())
+    def load(cls, name: str | None) -> Self:
+        """`name` is the user's file or, if there is no such, one of conf/tag_maps/named."""
+        if not name:
+            return cls({}, _built_in())
+        path = Path(name).expanduser()
+        named = {own.stem: own for own in CONF.glob("tag_maps/named/*.yaml")}
+        return cls(_read_map(path if path.is_file() else named.get(name, path)), _built_in())
 
     def tags(self, corpus: Corpus) -> list[str]:
         """Each word's universal tag, or BLANK. An unknown tag on punctuation marks is PUNCT."""
@@ -42,11 +47,16 @@ class UniversalMap:
         return np.array([tag == PUNCT for tag in self.tags(corpus)], dtype=bool)
 
     def _look_up(self, upos: str, xpos: str) -> str | None:
-        if own := self.own.get(xpos) or self.own.get(upos):
+        if own := self.own.get(xpos) or self.own.get(upos) or self._by_prefix(xpos, upos):
             return own
         if upos in UNIVERSAL_TAGS:
             return upos
         return self.built_in.get(upos) or self.built_in.get(xpos)
+
+    def _by_prefix(self, *tags: str) -> str | None:
+        """An entry such as `NN...` stands for all tags that start so. The longest one wins."""
+        entries = (f"{tag[:size]}..." for tag in tags for size in range(len(tag), 0, -1))
+        return next((self.own[entry] for entry in entries if entry in self.own), None)
 
 
 def by_spelling(corpus: Corpus) -> list[str]:

@@ -55,6 +55,7 @@ KEYS = {
     "variant.corruptions": Role.TABLE | Role.NOT_IN_HPARAMS | Role.NOT_IN_REPORT,
     # Reading
     "data.dev": _FILES | _COMMAND,
+    "data.hold_out": _COMMAND,
     "data.test": _FILES | _COMMAND,
     "data.train": _FILES | _COMMAND,
     "data.treebank": _COMMAND,

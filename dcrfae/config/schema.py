@@ -79,6 +79,7 @@ class Tags(TagMap):
     # Only some schemes have these keys. Their defaults are in conf/tags.
     split: dict[str, list[str]] = field(default_factory=dict)
     gold: str = "upos"
+    letters: int = 0
     classes: int = 0
     spelling: float = 0
     base: str = ""
@@ -90,7 +91,7 @@ class Tags(TagMap):
 
     def __post_init__(self) -> None:
         one_of("tags.gold", self.gold, "upos", "xpos")
-        at_least(0, "tags.", self, "spelling", "classes")
+        at_least(0, "tags.", self, "spelling", "classes", "letters")
 
 
 @dataclass
@@ -111,11 +112,13 @@ class Data:
     dev: Any
     test: Any
     max_length: int
+    hold_out: int
     treebank: str | None
     url: str
 
     def __post_init__(self) -> None:
         at_least(1, "data.", self, "max_length")
+        at_least(0, "data.", self, "hold_out")
 
 
 @dataclass

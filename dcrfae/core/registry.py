@@ -37,6 +37,7 @@ _BUILT_IN = {
         "lexical_partial": "lexical.Partial",
         "most_frequent": "remapped.MostFrequent",
         "most_frequent_pair": "remapped.MostFrequentPair",
+        "native": "gold.Native",
         "ud": "ud.Ud",
         "union_all": "remapped.UnionAll",
         "untagger": "untagger.Untagger",

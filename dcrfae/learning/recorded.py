@@ -31,7 +31,8 @@ def record_of(stages: list[Stage], inventory: Inventory, texts: list[Text]) -> d
     *earlier, record = (keys.without(asdict(s.settings), Role.NOT_RECORDED) for s in stages)
     listed = [text for stage, text in zip(stages, texts, strict=True) if stage.is_listed]
     record["data"]["digest"] = digest.of_classes(inventory, listed)
-    record["data"]["words_digest"] = digest.of_words(texts)
+    reads_feats = any(".feats" in str(stage.settings.model.get("templates")) for stage in stages)
+    record["data"]["words_digest"] = digest.of_words(texts, reads_feats)
     record["stage_settings"] = [keys.without(stage, Role.NOT_IN_STAGE) for stage in earlier]
     init = stages[-1].settings.init
     return record | {"init": digest.of_file(init) if init else None}

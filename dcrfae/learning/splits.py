@@ -9,6 +9,7 @@ from dcrfae.corpus import synthetic
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.formats import HEADLESS
 from dcrfae.corpus.heads import check_heads
+from dcrfae.corpus.limits import within
 from dcrfae.corpus.reading import Files, format_of, read, read_sentences
 
 SPLITS = ("train", "dev", "test")
@@ -36,10 +37,31 @@ def load(settings: config.Train) -> dict[str, Corpus]:
     if len(files) < len(SPLITS):
         files = _treebank_files(settings, needs_train="train" not in files) | files
     if not files:
+        config.require(
+            not settings.data.hold_out,
+            "data.hold_out",
+            settings.data.hold_out,
+            "0 without data.train",
+        )
         return synthetic.splits()
     if "train" not in files:
         raise InputError("there is nothing to train on; set data.train= or +lang=")
-    return {split: _read(files[split], settings, split) for split in SPLITS if split in files}
+    corpora = {split: _read(files[split], settings, split) for split in SPLITS if split in files}
+    if count := settings.data.hold_out:
+        if "dev" in corpora:
+            raise InputError("data.hold_out makes a dev set, and there is one already")
+        corpora["train"], corpora["dev"] = hold_out(corpora["train"], count)
+        corpora["dev"] = Corpus.of(within(corpora["dev"], settings.max_words))
+    return {split: corpora[split] for split in SPLITS if split in corpora}
+
+
+def hold_out(training: Corpus, count: int) -> tuple[Corpus, Corpus]:
+    """The sentences to train on, and the last `count`, which serve as dev."""
+    config.require(
+        count < len(training), "data.hold_out", count, f"under {len(training)}, all there are"
+    )
+    check_heads(training[-count:])
+    return training[:-count], training[-count:]
 
 
 def _read(files: Files, settings: config.Train, split: str) -> Corpus:

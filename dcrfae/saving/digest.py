@@ -20,10 +20,10 @@ def of_classes(inventory: Inventory, texts: list[Text]) -> str:
     return digest.hexdigest()
 
 
-def of_words(texts: list[Text]) -> str:
+def of_words(texts: list[Text], with_feats: bool) -> str:
     digest = hashlib.sha256()
     for text in texts:
-        for column in (text.forms, text.feats):
+        for column in (text.forms, text.feats) if with_feats else (text.forms,):
             digest.update("\n".join(column).encode(errors="replace"))
     return digest.hexdigest()
 

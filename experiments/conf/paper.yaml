@@ -1,7 +1,7 @@
 # Settings of experiments/paper.py.
 defaults:
   - common
-  - corpus: ud2
+  - corpus: function-head
   - size: full
   - _self_
 

@@ -1,7 +1,7 @@
 """Which runs the paper's tables and figures need."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,43 +15,48 @@ Settings = dict[str, Any]
 Lines = dict[Any, list[Job]]  # a job a language, under a row's or a point's label
 
 VARIANTS = {"CRFAE": "crfae", "DA": "da", "WL": "wl", "FL": "fl"}
-SCALED = "FL, φ scaled by 1−p"
 BASELINES: dict[str, Settings] = {
     "left chain": {"model": "left_chain"},
     "right chain": {"model": "right_chain"},
     "rules": {"model": "rules"},
     "DMV": {"model": "dmv"},
     "DMV, Viterbi EM": {"model": "dmv", "em": "hard"},
-    "DMV + DA": {"model": "dmv", "variant": "da"},
     "DMV + WL": {"model": "dmv", "variant": "wl"},
     "neural DMV": {"model": "neural_dmv"},
-    "neural DMV + DA": {"model": "neural_dmv", "variant": "da"},
-    "neural DMV + WL": {"model": "neural_dmv", "variant": "wl"},
     "Convex-MST": {"model": "convex_mst"},
 }
-RANGES = {  # searched evenly in the logarithm
-    "lr": (0.02, 0.2),
-    "l1": (0.5, 4),
-    "mu": (0.05, 0.8),
-    "p": (0.1, 0.5),
-    "prior.weight": (0.5, 3),
+RANGES = {  # searched evenly in the logarithm; they hold all of the authors' values
+    "lr": (0.008, 0.2),
+    "l1": (0.4, 4),
+    "mu": (0.05, 1.2),
+    "p": (0.1, 0.6),
+    "prior.weight": (0.1, 3),
 }
-OPEN_POINTS: dict[str, tuple[Settings, tuple[str, ...]]] = {  # a change, and whom it is tried on
+CHOICES: dict[str, tuple[Any, ...]] = {
+    "model.start": ("counts", "uniform_root", "authors"),
+    "model.start_passes": (5, 0),
+}
+PAPERS = {"lr": 0.1, "l1": 1.5, "mu": 1, "p": 0.3, "model.start": "authors"}
+# Where the paper leaves a choice: the settings or the reading, and the variants it is tried on
+OPEN_POINTS: dict[str, tuple[Settings, tuple[str, ...]]] = {
     "as tuned": ({}, ("crfae", "fl", "wl")),
-    "`model.decoder_head=corrupted`": ({"model.decoder_head": "corrupted"}, ("wl",)),
-    "`model.start=uniform_root`": ({"model.start": "uniform_root"}, ("crfae", "fl")),
-    "`model.start_passes=0`": ({"model.start_passes": 0}, ("crfae", "fl")),
-    "`em=soft mu=0`": ({"em": "soft", "mu": 0}, ("crfae", "fl")),
-    "`tags=upos`": ({"tags": "upos"}, ("crfae", "fl")),
     "`regularizer=penalty`": ({"regularizer": "penalty"}, ("fl",)),
+    "`model.smoothing=1`": ({"model.smoothing": 1}, ("crfae", "fl")),
+    "`model.scale_at_parse=true`": ({"model.scale_at_parse": True}, ("fl",)),
+    "`model.decoder_head=corrupted`": ({"model.decoder_head": "corrupted"}, ("wl",)),
+    "templates that share weights": ({"reading": "shared_weights"}, ("crfae", "fl")),
+    "one draw of noise an epoch": ({"reading": "one_draw"}, ("fl",)),
+    "one mask over w a pass": ({"reading": "one_mask"}, ("fl",)),
+    "eqs. 18-19, then a penalty": ({"reading": "penalty_in_m_step"}, ("fl",)),
 }
+_READING = ("format", "encoding", "data.hold_out")
 _LONGER: Settings = {"data.max_length": 15}
-TUNING_SEED = 100  # so that no table reuses the luck of the seeds that chose its settings
+SCREENING_SEED = 100  # so that no table reuses the luck of the seeds that chose its settings
 
 
 def defaults() -> Settings:
-    settings = config.compose()
-    return {key: vars(settings).get(key, settings.prior.weight) for key in RANGES}
+    settings = dict(config.flatten(asdict(config.compose())))
+    return {key: settings[key] for key in (*RANGES, *CHOICES)}
 
 
 @dataclass
@@ -61,26 +66,48 @@ class Design:
     tuned: dict[tuple[str, bool, str], Settings] = field(default_factory=dict)
     default: Settings = field(default_factory=defaults)
 
-    @property
+    def special(self, language: str, name: str) -> Any:
+        """The language's own value, or else the corpus's."""
+        own = self.corpus.special.get(language, {})
+        return own[name] if name in own else self.corpus.get(name)
+
+    def keys(self, language: str) -> Settings:
+        """Those of `dcrfae.train` that say how its files and tags are read."""
+        return {**self.corpus["keys"], **self.special(language, "keys")}
+
+    def count(self, name: str) -> int:
+        return min(int(self.corpus[name]), int(self.size.most))
+
+    @cached_property
     def sources(self) -> list[Source]:
-        corpus = self.corpus
         return [
-            Source(corpus.name, name, Path(corpus.folder) / name, corpus.format, corpus.encoding)
-            for name in corpus.languages
+            Source(
+                self.corpus.name,
+                language,
+                Path(self.special(language, "folder")) / language,
+                self.keys(language).get("format"),
+                self.keys(language).get("encoding", "utf-8"),
+                self.keys(language).get("data.hold_out", 0),
+                bool(self.special(language, "is_small")),
+            )
+            for language in self.corpus.languages
         ]
 
-    def job(self, source: Source, prior: bool, scope: Scope, seeds: range, **keys: Any) -> Job:
-        settings = {"tags": self.corpus.tags} | ({"prior": self.corpus.prior} if prior else {})
+    def job(self, source: Source, has_prior: bool, scope: Scope, seeds: range, **keys: Any) -> Job:
+        reading = keys.pop("reading", None)
+        settings = {k: v for k, v in self.keys(source.language).items() if k not in _READING}
+        if has_prior:
+            settings["prior"] = self.special(source.language, "prior")
         settings |= {key: value for key, value in keys.items() if value != self.default.get(key)}
         settings |= dict(self.size.model_settings.get(keys.get("model", ""), {}))
-        return Job(source, settings | dict(self.size.settings), seeds, scope)
+        return Job(source, settings | dict(self.size.settings), seeds, scope, reading=reading)
 
-    def line(self, prior: bool, scope: Scope, **keys: Any) -> list[Job]:
+    def line(self, has_prior: bool, scope: Scope, **keys: Any) -> list[Job]:
         seeds = range(self.size.seeds)
-        return [self.job(source, prior, scope, seeds, **keys) for source in self.sources]
+        return [self.job(source, has_prior, scope, seeds, **keys) for source in self.sources]
 
     def tuned_line(self, variant: str, prior: bool, scope: Scope, **keys: Any) -> list[Job]:
-        seeds = range(self.size.table_seeds if scope == "test" else self.size.seeds)
+        seeds = range(self.count("table_seeds") if scope == "test" else self.size.seeds)
         return [
             self.job(
                 s,
@@ -93,55 +120,30 @@ class Design:
             for s in self.sources
         ]
 
-    def trials(self, variant: str, prior: bool) -> Iterator[Settings]:
-        """The defaults, then a Latin hypercube: the same points for every variant."""
+    def trials(self, variant: str, prior: bool) -> list[Settings]:
+        """The defaults, the paper's values, then a Latin hypercube: the same for every variant."""
+        trials: list[Settings] = [{}, PAPERS]
+        cube = qmc.LatinHypercube(len(RANGES) + len(CHOICES), seed=0)
+        for point in cube.random(self.count("trials") - len(trials)):
+            shares = dict(zip([*RANGES, *CHOICES], point, strict=True))
+            trial = {key: own[int(shares[key] * len(own))] for key, own in CHOICES.items()}
+            for key, (low, high) in RANGES.items():
+                trial[key] = float(f"{low * (high / low) ** shares[key]:.2g}")
+            trials.append(trial)
         unused = {"crfae": {"mu", "p"}, "da": {"mu"}}.get(variant, set())
-        yield {}
-        for point in qmc.LatinHypercube(len(RANGES), seed=0).random(self.size.trials - 1):
-            yield {
-                key: float(f"{low * (high / low) ** share:.2g}")
-                for (key, (low, high)), share in zip(RANGES.items(), point, strict=True)
-                if key not in unused and (prior or key != "prior.weight")
-            }
-
-    def tuning(self) -> Mapping[tuple[str, bool, str], list[tuple[Settings, Job]]]:
-        seeds = range(TUNING_SEED, TUNING_SEED + self.size.seeds)
-        return {
-            (source.language, prior, variant): [
-                (trial, self.job(source, prior, "short", seeds, variant=variant, **trial))
-                for trial in self.trials(variant, prior)
-            ]
-            for source in self.sources
-            for prior in (False, True)
-            for variant in VARIANTS.values()
-        }
+        unused |= set() if prior else {"prior.weight"}
+        return [{k: v for k, v in trial.items() if k not in unused} for trial in trials]
 
     def tables(self, prior: bool) -> Lines:
         skipped = ("left chain", "right chain") if prior else ("rules",)
         lines = {n: self.line(prior, "test", **s) for n, s in BASELINES.items() if n not in skipped}
         lines |= {name: self.tuned_line(v, prior, "test") for name, v in VARIANTS.items()}
-        lines[SCALED] = self.tuned_line("fl", prior, "test", **{"model.scale_at_parse": True})
-        return (
-            lines if prior else lines | {"supervised": self.line(False, "test", model="supervised")}
-        )
+        if not prior:
+            lines["supervised"] = self.line(False, "test", model="supervised")
+        return lines
 
-    def regularizer(self, prior: bool) -> Lines:
-        """At the defaults: the tuned settings were chosen under one of the signs."""
-        choices: dict[str, Settings] = {
-            "μ = 0": {"mu": 0},
-            "paper, μ = 0.1": {"mu": 0.1},
-            "paper, μ = 0.3": {"mu": 0.3},
-            "penalty, μ = 0.1": {"mu": 0.1, "regularizer": "penalty"},
-            "penalty, μ = 0.3": {"mu": 0.3, "regularizer": "penalty"},
-        }
-        return {
-            (variant, name): self.line(prior, "short", variant=variant, **keys)
-            for variant in ("wl", "fl")
-            for name, keys in choices.items()
-        }
-
-    def open_points(self, prior: bool) -> Lines:
-        """Without the prior, where corruption gains least."""
+    def readings(self, prior: bool) -> Lines:
+        """Without the prior, where corruption has the most to gain."""
         return {
             (name, variant): self.tuned_line(variant, prior, "short", **keys)
             for name, (keys, variants) in OPEN_POINTS.items()
@@ -152,15 +154,16 @@ class Design:
     def mu(self, prior: bool) -> Lines:
         """The μ of None is each language's tuned one."""
         return {
-            (variant, mu): self.tuned_line(variant, prior, "short", p=0.3, **_given(mu=mu))
+            (variant, mu): self.tuned_line(variant, prior, "short", **_given(mu=mu))
             for variant, values in (("wl", [0]), ("fl", self.size.mu))
             for mu in (None, *values)
         }
 
     def p(self, prior: bool) -> Lines:
+        """At the tuned μ and, without the prior, at the paper's 1."""
         return {
             (mu, p): self.tuned_line("fl", prior, "short", p=p, **_given(mu=mu))
-            for mu in (None, 1)
+            for mu in ((None,) if prior else (None, 1))
             for p in self.size.p
         }
 

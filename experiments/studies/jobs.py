@@ -2,8 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import add
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
@@ -21,15 +23,16 @@ from dcrfae.corpus.words import folded
 from dcrfae.learning.held_out import HeldOut
 from dcrfae.learning.loop import train
 from dcrfae.learning.preparing import Learner, prepare
-from dcrfae.learning.splits import split_files
+from dcrfae.learning.splits import SPLITS, hold_out, split_files
 from dcrfae.models.ensemble import vote
 from dcrfae.pipeline.pipeline import predict
 from dcrfae.scoring.accuracy import agreement
 from dcrfae.scoring.breakdowns import breakdowns
+from studies.readings import READINGS
 
 Row = dict[str, str]
-# What is measured: short dev sentences at the end, or at every epoch; all of dev; dev and test;
-# dev, with how far the seeds agree and how they do as an ensemble.
+# What is measured: the dev sentences that are tuned on, at the end or at every epoch; all of dev;
+# dev and test; dev, with how far the seeds agree and how they do as an ensemble.
 Scope = Literal["short", "curves", "dev", "test", "seeds"]
 
 _LISTED = 10  # words of each tag in a word list
@@ -44,12 +47,24 @@ class Source:
     folder: Path
     format: str | None = None
     encoding: str = "utf-8"
+    hold_out: int = 0  # the last training sentences, which serve as dev
+    is_small: bool = False  # too small for short dev and test sets: see docs/results.md
+
+    @property
+    def tuned_on(self) -> str:
+        """The ledger's column."""
+        return "dev_all" if self.is_small else "dev_le10"
 
 
-@lru_cache(maxsize=6)
+@lru_cache(maxsize=8)
 def load(source: Source, split: str) -> Corpus | None:
     if not source.folder.is_dir():
         raise InputError(f"{source.folder}: no such folder; set DCRFAE_DATA, or data=")
+    if source.hold_out and split != "test":
+        whole = load(replace(source, hold_out=0), "train")
+        assert whole is not None
+        training, dev = hold_out(whole, source.hold_out)
+        return training if split == "train" else dev
     files = split_files(source.folder, split, source.format)
     if not files and split == "train":
         raise InputError(f"{source.folder} has no training file")
@@ -64,10 +79,15 @@ class Job:
     scope: Scope
     tokens: int | None = None  # training stops reading after this many
     word_list: bool = False  # whether `tags.words` gets each gold tag's commonest training words
+    reading: str | None = None  # one of READINGS
 
     @property
     def key(self) -> tuple[str, str, str, str]:
-        given = {key: value for key in ("tokens", "word_list") if (value := getattr(self, key))}
+        given = {
+            key: value
+            for key in ("tokens", "word_list", "reading")
+            if (value := getattr(self, key))
+        }
         keys = sorted({**self.settings, **given}.items())
         settings = " ".join(f"{key}={value}" for key, value in keys)
         return self.source.corpus, self.source.language, settings, self.scope
@@ -75,6 +95,11 @@ class Job:
 
 def perform(job: Job, device: str) -> list[Row]:
     """The figures of each seed."""
+    with READINGS[job.reading]() if job.reading else nullcontext():
+        return _perform(job, device)
+
+
+def _perform(job: Job, device: str) -> list[Row]:
     learner = _prepared(job, device)
     held_out = {
         split: HeldOut(corpus, learner.classifier)
@@ -82,8 +107,11 @@ def perform(job: Job, device: str) -> list[Row]:
         if (corpus := load(job.source, split))
     }
     if not held_out:
-        raise InputError(f"{job.source.folder} has no dev file; set corpus.tuned_on=")
-    if job.scope in ("short", "curves"):
+        raise InputError(
+            f"{job.source.folder} has no dev file; give it data.hold_out in corpus.special"
+        )
+    is_short = job.scope in ("short", "curves") and not job.source.is_small
+    if is_short:
         held_out["dev"] = held_out["dev"].short()
     model = learner.trainer.model
     has_curves = job.scope == "curves"
@@ -98,11 +126,16 @@ def perform(job: Job, device: str) -> list[Row]:
     for split, part in held_out.items():
         for row, heads in zip(rows, predict(model, part.corpus, part.classified), strict=True):
             for limit, value in part.gold.accuracies(heads).items():
-                if value is not None and (limit == "le10" or job.scope not in ("short", "curves")):
+                if value is not None and (limit == "le10" or not is_short):
                     row[f"{split}_{limit}"] = f"{value:.2f}"
     if "test" in held_out:
         for row, scores in zip(rows, _head_scores(held_out["test"].short(), model), strict=True):
             row |= scores
+    if job.scope == "test" and job.source.is_small:
+        parts = [corpus for split in SPLITS if (corpus := load(job.source, split))]
+        every = HeldOut(reduce(add, parts), learner.classifier).short()
+        for row, accuracies in zip(rows, every.accuracies(model), strict=True):
+            row["every_le10"] = f"{accuracies['all']:.2f}"
     if job.scope == "seeds":
         dev = held_out["dev"]
         heads = attach(

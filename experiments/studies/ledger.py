@@ -17,7 +17,7 @@ COLUMNS = (
     *KEY,
     "seed",
     *(f"{split}_{limit}" for split in ("dev", "test") for limit in ("le10", "le15", "all")),
-    *("classes", "agreement", "dev_ensemble", "noun_f1", "verb_f1"),
+    *("every_le10", "classes", "agreement", "dev_ensemble", "noun_f1", "verb_f1"),
     *("accuracy_by_epoch", "loss_by_epoch"),
 )
 
@@ -54,6 +54,10 @@ class Ledger:
         ]
         values = np.array([[cell.split() for cell in row] for row in cells], dtype=np.float64)
         return values if column.endswith("_by_epoch") else values[..., 0]
+
+    def dev(self, jobs: Iterable[Job]) -> NDArray[np.float64]:
+        """`[jobs, seeds]`, on the sentences that each job's language is tuned on."""
+        return np.concatenate([self.values([job], job.source.tuned_on) for job in jobs])
 
     def best(self, lines: Iterable[list[Job]], column: str) -> NDArray[np.float64]:
         """For each language, the highest mean of any line."""

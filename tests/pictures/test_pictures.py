@@ -54,12 +54,12 @@ def test_a_tree_as_text():
 
 def test_features_are_named_for_what_they_read(small):
     trainer = started(small)
-    batch, features = whole(trainer.text), trainer.model.features
+    batch, features = whole(trainer.text), trainer.model.encoder.features
     names = [f"T{number}" for number in range(features.classes)]
     arcs = batch.arcs
     (arc, *_) = ((arcs.head == 8) & (arcs.child == 1)).nonzero()
     tags = batch.classes[arcs.row[arc]][0].tolist()
-    assert features.name(int(features(batch, batch.classes)[arc, 5]), names) == (
+    assert features.name(int(features(batch)[arc, 5]), names) == (
         f"left=T{tags[1]} right=T{tags[8]} before_right=T{tags[7]}, "
         "head on the right, distance 6-10"
     )

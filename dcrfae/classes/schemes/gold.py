@@ -31,6 +31,26 @@ class Xpos(Scheme):
         return [xpos if xpos != BLANK else upos for xpos, upos in pairs]
 
 
+class Native(Scheme):
+    """The tag in one column as it is written, or its first characters."""
+
+    reads_tags = "always"
+
+    def fit(self, corpus: Corpus, universal: list[str], settings: config.Tags) -> Learned:
+        if set(getattr(corpus, settings.gold)) == {BLANK}:
+            other = "upos" if settings.gold == "xpos" else "xpos"
+            raise InputError(
+                f"{corpus.sources[0]} has no {settings.gold.upper()} tags; use tags.gold={other}"
+            )
+        return {"column": settings.gold, "letters": settings.letters}
+
+    def names(self, corpus: Corpus, universal: list[str], learned: Learned) -> list[str]:
+        columns = corpus.upos, corpus.xpos
+        chosen, other = columns if learned["column"] == "upos" else reversed(columns)
+        tags = (tag if tag != BLANK else spare for tag, spare in zip(chosen, other, strict=True))
+        return [tag[: learned["letters"] or None] for tag in tags]
+
+
 def universal_or_written(corpus: Corpus, universal: list[str]) -> list[str]:
     return [
         tag if tag != BLANK else (upos if upos != BLANK else xpos).upper()

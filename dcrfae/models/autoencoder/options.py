@@ -26,7 +26,7 @@ class Options(EncoderSettings):
     def __post_init__(self) -> None:
         super().__post_init__()
         one_of("model.decoder_head", self.decoder_head, "clean", "corrupted")
-        one_of("model.start", self.start, "counts", "uniform_root")
+        one_of("model.start", self.start, "counts", "uniform_root", "authors")
         at_least(1, "model.", self, "batch_size", "encoder_passes", "average")
         at_least(0, "model.", self, "decoder_passes", "start_passes", "start_lr", "start_l1")
         require(0 < self.smoothing < math.inf, "model.smoothing", self.smoothing, "above 0")

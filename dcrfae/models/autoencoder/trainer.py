@@ -22,7 +22,7 @@ from dcrfae.parts.decoders.decoder import Output
 from dcrfae.parts.decoding import Scores
 from dcrfae.parts.encoders.base import Optimizer, Tensors
 from dcrfae.parts.encoders.hashed.encoder import HashedEncoder
-from dcrfae.parts.harmonic import harmonic_counts
+from dcrfae.parts.harmonic import harmonic_counts, inverse_distances
 from dcrfae.parts.tree_counts import ExpectedTree, Tree
 
 _AVERAGE = "average/"  # starts the names of its tensors in a checkpoint
@@ -69,18 +69,19 @@ class AutoencoderTrainer(Trainer):
         return VALENCE if settings.model.get("valence") else None
 
     def start(self, posteriors: Posteriors | None) -> None:
-        model, options, posteriors = self.model, self.options, posteriors or harmonic_counts
+        model, options = self.model, self.options
+        for_theta: Posteriors = inverse_distances if options.start == "authors" else harmonic_counts
+        for_theta, for_encoder = posteriors or for_theta, posteriors or harmonic_counts
         counts = model.decoder.count(
-            (Output.clean(batch), ExpectedTree(posteriors(batch)))
-            for batch in model.batches(self.text)
+            (Output.clean(batch), ExpectedTree(for_theta(batch))) for batch in self._batches()
         )
-        if options.start == "uniform_root":
+        if options.start != "counts":
             counts["theta"] = model.decoder.theta.with_uniform_root(counts["theta"])
         model.decoder.normalize(counts)
 
         optimizer = model.encoder.optimizer(options.start_lr, options.start_l1)
         for number in range(options.start_passes):
-            model.imitate(posteriors, self.shuffled(options.batch_size, 0, number), optimizer)
+            model.imitate(for_encoder, self.shuffled(options.batch_size, 0, number), optimizer)
 
     @torch.enable_grad()
     def train_epoch(self, epoch: int) -> Figures:

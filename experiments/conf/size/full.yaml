@@ -1,10 +1,10 @@
-trials: 12
+screening_epochs: 6
 seeds: 3
-table_seeds: 15  # for the autoencoder's rows
+most: 1000  # trials, finalists and seeds of a corpus
 settings: {}  # of every run
 model_settings: {}  # of every run of a model
-mu: [0, 0.1, 0.2, 0.3, 0.5, 0.7, 1]
-p: [0.1, 0.2, 0.3, 0.4, 0.5]
+mu: [0, 0.1, 0.3, 0.5, 1]
+p: [0.1, 0.3, 0.5, 0.7]
 preset_seeds: 5
 languages: null  # the most of a table
 classes: [12, 25, 50, 100, 200]

@@ -1,7 +1,7 @@
 # Checks that everything runs. Its figures mean nothing.
-trials: 2
+screening_epochs: 1
 seeds: 2
-table_seeds: 2
+most: 2
 settings: {epochs: 1, data.max_length: 4}
 model_settings:
   neural_dmv: {model.steps: 2, model.start_steps: 2}

@@ -1,0 +1,17 @@
+# The coarse PAROLE tags of the Danish Dependency Treebank: tags.map=parole.
+# Its determiners are pronouns, and head their nouns.
+ADJ: [AN, AO]
+ADP: [SP]
+ADV: [RG]
+CCONJ: [CC]
+INTJ: [I]
+NOUN: [NC]
+NUM: [AC]
+PART: [U]
+PRON: [PC, PD, PI, PO, PP, PT]
+PROPN: [NP]
+PUNCT: [XP]
+SCONJ: [CS]
+SYM: [XS]
+VERB: [VA, VE]
+X: [XA, XF, XR, XX]

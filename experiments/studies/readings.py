@@ -1,0 +1,73 @@
+"""Readings of the paper that the package has no key for. Each patches it while a job runs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from unittest.mock import patch
+
+import torch
+from torch import Tensor
+
+from dcrfae.models.autoencoder import em
+from dcrfae.parts import randomness
+from dcrfae.parts.batch import Batch, Dropout
+from dcrfae.parts.corruption.noise import Keys, Noise
+from dcrfae.parts.encoders.hashed.encoder import HashedEncoder
+from dcrfae.parts.encoders.hashed.features import Features
+
+
+@contextmanager
+def shared_weights() -> Iterator[None]:
+    """As in the authors' parser: the two single tags share weights, and so do the four triples."""
+    keys_of, shift = Features.forward, torch.tensor([0, 1, 0, 0, 1, 2, 3])
+
+    def shared(self: Features, batch: Batch) -> Tensor:
+        return keys_of(self, batch) - shift.to(batch.device)  # a key's last digit is its template
+
+    with patch.object(Features, "forward", shared), patch.object(HashedEncoder, "is_fused", False):
+        yield
+
+
+@contextmanager
+def one_draw() -> Iterator[None]:
+    """The four passes of an epoch see the same noise."""
+    keys = Noise.keys
+    with patch.object(Noise, "keys", lambda self, seeds, epoch, _: keys(self, seeds, epoch)):
+        yield
+
+
+@contextmanager
+def one_mask() -> Iterator[None]:
+    """Eq. 21's I is one vector over the weights, which all arcs share during a pass."""
+
+    def corrupt(self: Noise, batch: Batch, keys: Keys) -> Batch:
+        return replace(
+            batch, dropout=Dropout(keys["feature"], self.corruptions["feature"].threshold)
+        )
+
+    def scores(self: HashedEncoder, batch: Batch, weight: Tensor) -> tuple[Tensor, Tensor]:
+        clean = replace(batch, dropout=None)
+        whole = unpatched(self, clean, weight)[0]
+        if batch.dropout is None:
+            return whole, whole
+        keys, threshold = batch.dropout
+        draws = randomness.draws(keys[:, None].to(weight.device), self.table.keys, 1)[..., 0]
+        return whole, unpatched(self, clean, weight * (draws >= threshold))[0]
+
+    unpatched = HashedEncoder._whole_and_masked
+    with (
+        patch.object(Noise, "forward", corrupt),
+        patch.object(HashedEncoder, "_whole_and_masked", scores),
+    ):
+        yield
+
+
+@contextmanager
+def penalty_in_m_step() -> Iterator[None]:
+    """The E-step rewards μ|d|, as eqs. 18-19 do, and the M-step penalises it, as eq. 15 does."""
+    loss = em.loss_in_w
+    with patch.object(em, "loss_in_w", lambda z, phi, d, mu, _, y: loss(z, phi, d, mu, -1, y)):
+        yield
+
+
+READINGS = {f.__name__: f for f in (shared_weights, one_draw, one_mask, penalty_in_m_step)}
