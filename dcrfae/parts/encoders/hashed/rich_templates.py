@@ -31,7 +31,7 @@ class RichTemplate:
         for entry in entries:
             place, dot, attribute = entry.partition(".")
             if place not in _PLACES and entry not in _OTHERS:
-                raise unknown("place in model.templates", entry, [*_PLACES, *_OTHERS])
+                raise unknown("place in model.templates", place, [*_PLACES, *_OTHERS])
             if dot and not ATTRIBUTE.fullmatch(attribute):
                 raise InputError(
                     f"model.templates: '{entry}' reads nothing; after the dot, write word, "
