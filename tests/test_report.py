@@ -30,6 +30,7 @@ def test_a_real_sweep(data, tmp_path):
     folder = tmp_path / "sweep/report"
     assert printed == (folder / "table.md").read_text(encoding="utf-8")
     assert {path.name for path in folder.glob("*.png")} == {"mu.png", "p.png", "mu-p.png"}
+    assert {path.name for path in folder.glob("*.pdf")} == {"mu.pdf", "p.pdf", "mu-p.pdf"}
     rows = list(csv.DictReader((folder / "table.csv").read_text().splitlines()))
     assert [(row["mu"], row["p"], row["runs"]) for row in rows] == [
         (mu, p, "2") for mu in ("0.0", "0.1") for p in ("0.1", "0.3")
@@ -92,3 +93,42 @@ def test_shows_keys_that_were_set_by_hand_beside_a_choice(tmp_path):
     finished(tmp_path / "b", 60, **asdict(config.compose(model="supervised", data=own)))
     assert report(tmp_path)[0] == "| model | data.train | data.max_length | runs | test.all |"
     assert "supervised,'=few.conllu,40" in (tmp_path / "report/table.csv").read_text()
+
+
+def test_languages_as_columns(tmp_path):
+    cells = [
+        ("basque", "fl", [50, 52], 0.1),
+        ("north_sami", "fl", [30, 34], 0.2),
+        ("basque", "wl_fl", [40], 0.3),
+    ]
+    for language, variant, seeds, mu in cells:
+        for seed, accuracy in enumerate(seeds):
+            names = {"lang": {"name": language}, "variant": {"name": variant}}
+            finished(tmp_path / f"{language}{variant}{seed}", accuracy, seed=seed, mu=mu, **names)
+    report(tmp_path)
+    folder = tmp_path / "report"
+    caption, _, *table = (folder / "languages.md").read_text(encoding="utf-8").splitlines()
+    assert table == [
+        "| Variant | Basque | North Sami | Mean |",
+        "|---|---:|---:|---:|",
+        "| fl | 51.0 ± 1.4 | 32.0 ± 2.8 | 41.5 |",
+        "| wl_fl | 40.0 | – | – |",
+    ]
+    assert "test sentences of any length" in caption and "1 to 2 seeds" in caption
+    assert caption.endswith("Set for each language: mu.")
+    latex = (folder / "languages.tex").read_text(encoding="utf-8")
+    assert r"{lrrr}" in latex and r"fl & 51.0 $\pm$ 1.4 & 32.0 $\pm$ 2.8 & 41.5 \\" in latex
+    assert r"Language & Variant & $\mu$ & Runs & Test all" in (folder / "table.tex").read_text()
+    pdf = (folder / "lang.pdf").read_bytes()
+    assert pdf.startswith(b"%PDF") and b"/Type3" not in pdf
+
+
+def test_a_key_that_is_swept_in_each_language_gets_rows(tmp_path):
+    for language in "ab":
+        for mu in (0.1, 0.2):
+            finished(tmp_path / f"{language}{mu}", 100 * mu, lang={"name": language}, mu=mu)
+    report(tmp_path)
+    assert (tmp_path / "report/languages.md").read_text(encoding="utf-8").splitlines()[4:] == [
+        "| 0.1 | 10.0 | 10.0 | 10.0 |",
+        "| 0.2 | 20.0 | 20.0 | 20.0 |",
+    ]

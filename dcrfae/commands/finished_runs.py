@@ -46,7 +46,7 @@ def read_sweep(folder: Path) -> Sweep:
             grouped[values].append(metrics)
         else:
             log.warning(f"Warning: {path} has the settings and seed of {twin}, and is left out")
-    order = sorted(grouped, key=lambda values: [_rank(value) for value in values])
+    order = sorted(grouped, key=lambda values: [rank(value) for value in values])
     return Sweep(keys, {values: grouped[values] for values in order})
 
 
@@ -54,7 +54,7 @@ def is_number(value: object) -> bool:
     return type(value) in (int, float)
 
 
-def _rank(value: Any) -> tuple[float, str]:
+def rank(value: Any) -> tuple[float, str]:
     return value if is_number(value) else 0, str(value)
 
 

@@ -1,4 +1,4 @@
-"""`dcrfae report`: a sweep's table and plots."""
+"""`dcrfae report`: a sweep's tables and plots."""
 
 import csv
 import io
@@ -9,13 +9,17 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
+from matplotlib.figure import Figure
+
 from dcrfae import config
 from dcrfae.commands.arguments import Call
 from dcrfae.commands.finished_runs import Sweep, Values, is_number, read_sweep
+from dcrfae.commands.language_table import heading, language_table
 from dcrfae.core.errors import unknown
 from dcrfae.core.files import write_text
 from dcrfae.pictures import plots
-from dcrfae.scoring.tables import latex, markdown
+from dcrfae.scoring.latex import tabular
+from dcrfae.scoring.tables import markdown
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +53,12 @@ def write_report(settings: config.Report) -> str:
     csv.writer(text, lineterminator="\n").writerows(exact)
     write_text(folder / "table.csv", text.getvalue())
     write_text(folder / "table.md", markdown(shown) + "\n")
-    write_text(folder / "table.tex", latex(shown) + "\n")
+    readable = [[heading(name) for name in shown[0]], *shown[1:]]
+    write_text(folder / "table.tex", tabular(readable, len(sweep.keys)) + "\n")
+    if "lang" in sweep.keys:
+        rows, labels, caption = language_table(sweep, metric)
+        write_text(folder / "languages.md", f"{caption}\n\n{markdown(rows, labels)}\n")
+        write_text(folder / "languages.tex", f"% {caption}\n{tabular(rows, labels)}\n")
 
     for key in sweep.keys:
         _plot_over(sweep, key, metric, folder)
@@ -57,8 +66,8 @@ def write_report(settings: config.Report) -> str:
     for pair in combinations(numeric, 2):
         figure, (axes,) = plots.panels([f"{metric} (%)"], *pair)
         plots.heat_map(axes, {k: fmean(v) for k, v in _grouped(sweep, pair, metric).items()})
-        plots.save(figure, folder / f"{'-'.join(pair)}.png")
-    log.info(f"The table and plots are in {folder}")
+        _save(figure, folder, "-".join(pair))
+    log.info(f"The tables and plots are in {folder}")
     return markdown(shown)
 
 
@@ -97,4 +106,8 @@ def _plot_over(sweep: Sweep, key: str, metric: str, folder: Path) -> None:
     figure, (axes,) = plots.panels([""], key, f"{metric} (%)")
     for label, points in lines.items():
         plots.line(axes, label, dict(sorted(points.items())))
-    plots.save(figure, folder / f"{key}.png")
+    _save(figure, folder, key)
+
+
+def _save(figure: Figure, folder: Path, name: str) -> None:
+    plots.save(figure, folder / f"{name}.png", folder / f"{name}.pdf")

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
@@ -55,8 +56,8 @@ def heat_map(axes: Axes, cells: Mapping[tuple[float, float], float]) -> None:
         axes.text(xs.index(x), ys.index(y), f"{value:.1f}", color=ink, ha="center", va="center")
 
 
-def save(figure: Figure, path: Path) -> None:
-    """As PNG, with one legend for all panels."""
+def save(figure: Figure, *paths: Path) -> None:
+    """With one legend for all panels; as PDF where the suffix says so, and else as PNG."""
     entries = {
         label: handle
         for axes in figure.axes
@@ -64,8 +65,13 @@ def save(figure: Figure, path: Path) -> None:
     }
     if entries:
         figure.legend(entries.values(), entries, loc="outside right upper", frameon=False)
-    with replacing(path) as stream:
-        figure.savefig(stream, format="png")
+    for path in paths:
+        with replacing(path) as stream:
+            if path.suffix == ".pdf":
+                with rc_context({"pdf.fonttype": 42}):  # publishers refuse the default, Type 3
+                    figure.savefig(stream, format="pdf", metadata={"CreationDate": None})
+            else:
+                figure.savefig(stream, format="png")
 
 
 def _literal(text: str) -> str:

@@ -2,13 +2,14 @@ defaults:
   - default
 
 template: |
-  Write a sweep's table (Markdown, CSV, LaTeX) and its plots.
+  Write a sweep's table (Markdown, CSV, LaTeX) and its plots (PNG, PDF).
+  A sweep over languages also gets a table with a column for each, and their mean.
 
     python -m dcrfae.report input=FOLDER [output=FOLDER] [metric=test.all]
 
     input   a folder with runs in it, at any depth
     output  where the files go; by default, report/ in the input
-    metric  the column that is plotted; by default the first, dev.le10
+    metric  the figure in the plots and the table of languages; by default the first, dev.le10
 
   Current values:
 
