@@ -2,6 +2,7 @@
 defaults:
   - command
   - reading
+  - parsing
   - _self_
   - override hydra/job_logging: stderr
   - override hydra/help: evaluate
@@ -11,6 +12,7 @@ system: ???
 baseline: null
 system_encoding: utf-8
 punctuation: false
+max_length: null
 json: null
 
 tags:

@@ -65,6 +65,7 @@ def evaluate(gold, system, **settings):
     """`dcrfae.evaluate`, in this process."""
     files = {"gold": str(gold), "system": str(system), "baseline": None, "json": None}
     options = {"system_encoding": "utf-8", "punctuation": False, "tags": {"map": None}}
+    options |= {"max_length": None, "max_words": 1000}
     return evaluate_files(config.typed(config.Evaluate, files | _READING | options | settings))
 
 

@@ -16,7 +16,8 @@ from dcrfae.corpus.reading import Files, read_sentences
 from dcrfae.pictures.diagram import Diagram, diagrams
 from dcrfae.pictures.page import page
 from dcrfae.pipeline.pipeline import Pipeline, predict, warn_of_unseen
-from dcrfae.scoring.accuracy import Gold, check_aligned
+from dcrfae.scoring.accuracy import Gold
+from dcrfae.scoring.alignment import check_aligned
 
 
 def main(settings: config.Show, call: Call) -> None:

@@ -210,8 +210,14 @@ class Evaluate(Reading):
     baseline: Any
     system_encoding: str
     punctuation: bool
+    max_length: int | None
+    max_words: int
     json: str | None
     tags: TagMap
+
+    def __post_init__(self) -> None:
+        if self.max_length is not None:
+            at_least(1, "", self, "max_length")
 
 
 @dataclass

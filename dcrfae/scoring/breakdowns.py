@@ -26,6 +26,7 @@ def breakdowns(gold: Gold, heads: Ints, tags: list[str]) -> dict[str, Any]:
     before = sentences.per_word(sentences.offsets[:-1]) - 1  # + a position gives a flat index
     position = np.arange(len(correct)) - before
     reversed_arc = (predicted > 0) & (gold.heads[before + predicted] == position)
+    to_grandparent = (gold.heads > 0) & (gold.heads[before + gold.heads] == predicted)
     lengths = sentences.lengths
     arc_lengths = np.where(gold.heads > 0, np.abs(gold.heads - position), 0)
 
@@ -39,6 +40,8 @@ def breakdowns(gold: Gold, heads: Ints, tags: list[str]) -> dict[str, Any]:
     sentence_lengths = sentences.per_word(lengths)[known]
     return {
         "undirected": percent(correct | reversed_arc[known]),
+        # Neutral edge direction (Schwartz et al. 2011): the gold head, child or grandparent.
+        "ned": percent(correct | reversed_arc[known] | to_grandparent[known]),
         "complete_match": complete_match,
         "by_sentence_length": _binned(correct, sentence_lengths, SENTENCE_LENGTHS),
         "by_arc_length": _binned(correct, arc_lengths[known], ARC_LENGTHS),

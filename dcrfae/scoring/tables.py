@@ -1,7 +1,6 @@
 """Figures as text."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 _HEADINGS = {"le10": "<=10 words", "le15": "<=15 words", "f1": "F1"}
 
@@ -28,28 +27,3 @@ def markdown(rows: Sequence[Sequence[str]], labels: int | None = None) -> str:
 
 def cell(value: float | str | None) -> str:
     return "-" if value is None else str(value) if isinstance(value, int | str) else f"{value:.2f}"
-
-
-def evaluation(figures: dict[str, Any]) -> str:
-    """What `evaluate_files` found."""
-    systems = {"system": figures} | (
-        {"baseline": figures["baseline"]} if "baseline" in figures else {}
-    )
-    limits = "le10", "le15", "all"
-    unknown = figures["unknown_heads"]
-    left_out = f", leaving out {unknown:,} whose gold head is not known" if unknown else ""
-    parts = [
-        table("directed (%)", {name: {k: s[k] for k in limits} for name, s in systems.items()}),
-        f"Undirected accuracy {cell(figures['undirected'])}, complete match "
-        f"{cell(figures['complete_match'])}; {figures['words']:,} words scored in "
-        f"{figures['sentences']:,} sentences{left_out}",
-        table("sentence length", figures["by_sentence_length"]),
-        table("gold arc length", figures["by_arc_length"]),
-        table("head tag", figures["by_head_tag"]),
-    ]
-    if difference := figures.get("difference"):
-        parts.append(
-            "System minus baseline: {all:+.2f} points, 95% interval {low:+.2f} to {high:+.2f} "
-            "(paired bootstrap over sentences)".format(**difference)
-        )
-    return "\n\n".join(parts)

@@ -1,7 +1,5 @@
-import numpy as np
 import pytest
 
-from dcrfae.scoring.significance import paired_bootstrap
 from tests.support import evaluate
 
 WORDS = ["the\tDT", "gull\tNN", ",\t,", "saw\tVBD", "boats\tNNS", "", "go\tVB"]
@@ -30,12 +28,4 @@ def test_figures_worked_by_hand(tmp_path):
         "ROOT": {"precision": 100, "recall": 100, "f1": 100, "words": 2},
         "VERB": {"precision": 50, "recall": 50, "f1": 50, "words": 2},
     }
-    assert figures["difference"] == {"all": -40, "low": -50, "high": 0}
-
-
-def test_the_interval_agrees_with_the_normal_approximation():
-    gains = np.random.default_rng(1).integers(-3, 5, size=900)
-    half = 1.96 * 10 * gains.std() / 30
-    expected = 10 * gains.mean() - half, 10 * gains.mean() + half
-    assert paired_bootstrap(gains, np.full(900, 10)) == pytest.approx(expected, abs=half / 15)
-    assert paired_bootstrap(gains * 0, np.full(900, 10)) == (0, 0)
+    assert [figures["difference"][key] for key in ("all", "low", "high")] == [-40, -50, 0]

@@ -8,7 +8,7 @@ from dcrfae import InputError, config
 from dcrfae.commands.show import page_of
 from dcrfae.learning import splits
 from dcrfae.learning.held_out import HeldOut
-from dcrfae.scoring import tables
+from dcrfae.scoring.printed import evaluation
 from tests.support import INPUTS, evaluate
 
 MORE = INPUTS / "more"
@@ -23,7 +23,7 @@ def test_evaluate_scores_the_known_heads(tmp_path):
     assert (figures["all"], figures["undirected"], figures["complete_match"]) == (80, 80, 0)
     assert figures["difference"]["all"] == -20
     assert sum(row["words"] for row in figures["by_head_tag"].values()) == 5
-    assert "5 words scored in 2 sentences, leaving out 1 " in tables.evaluation(figures)
+    assert "5 words scored in 2 sentences, leaving out 1 " in evaluation(figures)
     assert evaluate(GOLD, GOLD)["all"] == 100
 
 

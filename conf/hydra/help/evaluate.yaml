@@ -2,18 +2,21 @@ defaults:
   - default
 
 template: |
-  Score parsed sentences against gold trees.
+  Score parsed sentences, or the seeds of a run, against gold trees.
 
-    python -m dcrfae.evaluate gold=FILE system=FILE [punctuation=true] [json=FILE]
+    python -m dcrfae.evaluate gold=FILE system=FILE|RUN [baseline=FILE|RUN] [json=FILE]
 
     gold         the right trees; a word whose head is _ is not scored
-    system       the same sentences, parsed
-    baseline     a second system, for a bootstrap interval of the difference
+    system       the same sentences, parsed, with or without their punctuation; or a model, or
+                 a folder with the seeds of one setting, each of which then parses them
+    baseline     a second system, for an interval and a p-value of the difference
+    max_length   only sentences of at most so many scored words count, in every figure
     punctuation  whether punctuation is scored too
     json         a file to write the figures to
     format       that of the gold file, where its suffix does not say
     encoding     that of the gold file; system_encoding is the other's
     tags.map     a YAML file that gives your own tags their universal tags
+    max_words    as in dcrfae.parse, where a model parses
 
   Current values:
 

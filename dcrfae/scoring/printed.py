@@ -1,0 +1,79 @@
+"""What `dcrfae evaluate` prints."""
+
+from typing import Any
+
+from dcrfae.scoring.accuracy import LENGTH_LIMITS
+from dcrfae.scoring.tables import cell, table
+
+_FEW_SENTENCES = 30
+
+
+def evaluation(figures: dict[str, Any]) -> str:
+    """The figures of `figures_of`, as text."""
+    sides = {"system": figures}
+    if "baseline" in figures:
+        sides["baseline"] = figures["baseline"]
+    rows = {}
+    for name, side in sides.items():
+        if side["runs"] == 1:
+            rows[name] = side
+        else:
+            rows |= {f"{name}, {side['runs']} seeds": side, f"  std of {name}": side["std"]}
+    directed = {name: {key: row[key] for key in LENGTH_LIMITS} for name, row in rows.items()}
+    others = {name: {"undirected": r["undirected"], "NED": r["ned"]} for name, r in rows.items()}
+    parts = [
+        table("directed (%)", directed),
+        _summary(figures),
+        table("any direction (%)", others),
+        table("brackets (%)", {name: row["brackets"] for name, row in rows.items()}),
+        table("sentence length", figures["by_sentence_length"]),
+        table("gold arc length", figures["by_arc_length"]),
+        table("head tag", figures["by_head_tag"]),
+    ]
+    if "difference" in figures:
+        parts += _comparison(figures["difference"], sides)
+    return "\n\n".join(parts)
+
+
+def _summary(figures: dict[str, Any]) -> str:
+    limit, unknown = figures["max_length"], figures["unknown_heads"]
+    return (
+        f"Undirected accuracy {cell(figures['undirected'])}, complete match "
+        f"{cell(figures['complete_match'])}; {figures['words']:,} words scored in "
+        f"{figures['sentences']:,} sentences"
+        + (f" of at most {limit} words" if limit else "")
+        + (f", leaving out {unknown:,} whose gold head is not known" if unknown else "")
+    )
+
+
+def _comparison(difference: dict[str, Any], sides: dict[str, Any]) -> list[str]:
+    limits = {name: row for name, row in difference["by_limit"].items() if row}
+    rows = {
+        name: {
+            "points": f"{row['gain']:+.2f}",
+            "95% from": f"{row['low']:+.2f}",
+            "to": f"{row['high']:+.2f}",
+            "p": f"{row['p']:.3f}" if row["p"] >= 0.001 else "<0.001",
+            "sentences": row["sentences"],
+        }
+        for name, row in limits.items()
+    }
+    single = [name for name, side in sides.items() if side["runs"] == 1]
+    drawn = "sentences" if len(single) == 2 else "sentences, and over seeds"
+    lines = [
+        "System minus baseline: {all:+.2f} points, 95% interval {low:+.2f} to {high:+.2f} ".format(
+            **difference
+        )
+        + f"(paired bootstrap over {drawn})"
+    ]
+    if single:
+        who = "each side" if len(single) == 2 else f"the {single[0]}"
+        lines.append(
+            f"Seeds are not covered: {who} is a single file or seed, and another seed of it may "
+            "fall far outside these intervals. To cover them, compare two folders of several seeds."
+        )
+    if any(row["sentences"] < _FEW_SENTENCES for row in limits.values()):
+        lines.append(
+            f"With fewer than {_FEW_SENTENCES} sentences, an interval may be much too narrow."
+        )
+    return [table("difference", rows), "\n".join(lines)]

@@ -1,0 +1,56 @@
+"""The gold file as `evaluate` scores against it: checked, and cut down to a length limit."""
+
+import numpy as np
+
+from dcrfae.classes.schemes.gold import universal_or_written
+from dcrfae.classes.universal import PUNCT, UniversalMap
+from dcrfae.core.arrays import Ints
+from dcrfae.core.errors import InputError
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.heads import UNKNOWN, check_heads
+from dcrfae.scoring.accuracy import Gold
+from dcrfae.scoring.alignment import matching_words, placed_heads
+
+
+class Reference:
+    """`gold` and `tags` are those of the sentences with at most `max_length` scored words."""
+
+    def __init__(
+        self, corpus: Corpus, universal: UniversalMap, punctuation: bool, max_length: int | None
+    ) -> None:
+        if not len(corpus):
+            raise InputError("the gold corpus has no sentences")
+        check_heads(corpus)
+        tags, source = universal.tags(corpus), corpus.sources[0]
+        self.max_length = max_length
+        self._corpus, self._marks = corpus, np.array(tags) == PUNCT
+        self._scored = ~self._marks | punctuation
+        self.gold = Gold(corpus, self._scored)
+        if not len(self.gold.heads):
+            raise InputError(f"{source} is all punctuation; score it with punctuation=true")
+        if not self.gold.known.any():
+            raise InputError(f"in {source}, only punctuation has heads; set punctuation=true")
+
+        limit = np.inf if max_length is None else max_length
+        self._sentences = np.flatnonzero(self.gold.sentences.lengths <= limit)
+        self._words = corpus.word_indices(self._sentences)
+        if len(self._sentences) < len(corpus):
+            self.gold = Gold(corpus.select(self._sentences), self._scored[self._words])
+            if not self.gold.known.any():
+                raise InputError(f"max_length={max_length} leaves no word of {source} to score")
+        self.tags = universal_or_written(self.gold.corpus, [tags[word] for word in self._words])
+
+    def heads_of(self, system: Corpus) -> Ints:
+        """The system's head for each word of `gold.corpus`."""
+        words = matching_words(self._corpus, system, self._marks, self._sentences)
+        if not np.isin(self._words[self.gold.scored], words).all():
+            raise InputError(
+                f"{system.sources[0]} has no punctuation, so punctuation=true cannot score it"
+            )
+        heads = placed_heads(self._corpus, system, words)[self._words]
+        is_unanswered = (self.gold.prune(heads) == UNKNOWN) & self.gold.known
+        if is_unanswered.any():
+            word = self._words[self.gold.scored][is_unanswered.argmax()]
+            place = system.place(int(np.searchsorted(words, word)))
+            raise InputError(f"{place}: the word has no head, but has one in the gold file")
+        return heads
