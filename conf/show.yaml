@@ -10,5 +10,9 @@ defaults:
 _model: null  # model= on the command line
 input: null
 gold: null
+baseline: null
 output: dcrfae.html
 sentences: 50
+ids: null
+pick: first
+max_length: null

@@ -1,71 +1,159 @@
-"""`dcrfae show`: draw parses and a model on one HTML page."""
+"""`dcrfae show`: draw parses and a model on one HTML page, or trees as SVG or TikZ."""
 
-from itertools import chain, islice
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from dcrfae import config
 from dcrfae.classes.universal import UniversalMap
+from dcrfae.commands import picking
 from dcrfae.commands.arguments import Call
+from dcrfae.commands.systems import read_parsed, trained
+from dcrfae.core.arrays import Flags, Ints
 from dcrfae.core.errors import InputError, warn_of_no_effect
 from dcrfae.core.files import write_text
 from dcrfae.corpus.corpus import Corpus
-from dcrfae.corpus.heads import check_heads, read_heads
+from dcrfae.corpus.heads import check_heads, prune
 from dcrfae.corpus.limits import within
 from dcrfae.corpus.reading import Files, read_sentences
-from dcrfae.pictures.diagram import Diagram, diagrams
+from dcrfae.pictures import svg, tikz
+from dcrfae.pictures.diagram import Shown, diagrams
 from dcrfae.pictures.page import page
 from dcrfae.pipeline.pipeline import Pipeline, predict, warn_of_unseen
 from dcrfae.scoring.accuracy import Gold
-from dcrfae.scoring.alignment import check_aligned
+from dcrfae.scoring.alignment import check_aligned, matching_words, placed_heads
+
+_EXPORTS = {".svg": svg.standalone, ".tex": tikz.document}
+
+
+class _Text(NamedTuple):
+    corpus: Corpus  # the words and tags that are parsed and drawn
+    gold: Corpus | None
+    own: Corpus  # the input as it was read, which may lack punctuation
+    ids: list[str | None]
+    marks: Flags  # which words are punctuation
 
 
 def main(settings: config.Show, call: Call) -> None:
-    if not settings.model:
+    if not settings.model and not (settings.baseline and trained(settings.baseline)):
         warn_of_no_effect({"max_words"}.intersection(call.typed), "no model parses")
-    write_text(settings.output, page_of(settings))
+    choosing = [key for key in ("sentences", "pick", "max_length") if key in call.typed]
+    if not settings.input and not settings.gold:
+        others = [key for key in ("ids", "baseline") if key in call.typed]
+        warn_of_no_effect([*choosing, *others], "there is no input= or gold= to draw")
+    elif settings.ids is not None:
+        warn_of_no_effect(choosing, "ids= names the sentences")
+    write_text(settings.output, picture_of(settings))
     print(f"Wrote {settings.output}")
 
 
-def page_of(settings: config.Show) -> str:
+def picture_of(settings: config.Show) -> str:
     """With a model the sentences are parsed; without one, their own heads are drawn."""
-    named = {name: files for name in ("input", "gold") if (files := getattr(settings, name))}
-    if not named and not settings.model:
+    if not (settings.input or settings.gold or settings.model):
         raise InputError("there is nothing to show; set model=, input= or gold=")
-    classifier = model = summary = None
-    if settings.model:
-        pipeline = Pipeline.load(settings.model)
-        classifier, model = pipeline.classifier, pipeline.model
-        summary = model.summary(0, classifier.inventory)
-    corpora = {name: _read(files, settings) for name, files in named.items()}
-    shown: list[Diagram] = []
+    suffix = Path(settings.output).suffix.lower()
+    if suffix in (".pdf", ".png"):
+        raise InputError(f"output={settings.output}: show writes .html, .svg or .tex")
+    pipeline = Pipeline.load(settings.model) if settings.model else None
+    shown: list[Shown] = []
     total = 0
-    if corpora:
-        whole = next(iter(corpora.values()))
-        if len(corpora) == 2:
-            check_aligned(corpora["gold"], whole)
-        total, first = len(whole), np.arange(min(len(whole), settings.sentences))
-        corpus, gold = whole.select(first), None
-        if "gold" in corpora:
-            check_heads(corpora["gold"])
-            right = corpora["gold"].select(first)
-            universal = classifier.universal if classifier else UniversalMap.load(None)
-            gold = Gold(right, ~universal.punctuation(right))
-        if classifier and model:
-            classified = classifier.classify(corpus)
-            warn_of_unseen(classified.unseen, len(corpus.forms))
-            heads = predict(model, corpus, classified)[0]
-        else:
-            if "input" in corpora:
-                check_heads(whole)
-            heads = read_heads(corpus)
-        shown = diagrams(corpus, heads, gold)
-    title = " · ".join(map(str, filter(None, [settings.model, *named.values()])))
+    if settings.input or settings.gold:
+        text = _read_text(settings, pipeline)
+        shown, total = _shown(text, settings, pipeline), len(text.corpus)
+    if suffix in _EXPORTS:
+        if not shown:
+            raise InputError(f"there is no sentence to draw in {settings.output}")
+        return _EXPORTS[suffix](shown)
+    summary = pipeline.model.summary(0, pipeline.classifier.inventory) if pipeline else None
+    title = " · ".join(map(str, filter(None, [settings.model, settings.input, settings.gold])))
+    if settings.baseline and shown:
+        title += f" · baseline {settings.baseline}"
     return page(title, shown, total, summary)
 
 
-def _read(files: Files, settings: config.Show) -> Corpus:
-    """`max_words` limits only the sentences that a model will parse."""
-    sentences = read_sentences(files, settings.format, settings.encoding)
-    parsed = islice(sentences, settings.sentences if settings.model else 0)
-    return Corpus.of(chain(within(parsed, settings.max_words), sentences))
+def _read_text(settings: config.Show, pipeline: Pipeline | None) -> _Text:
+    def read(files: Files) -> tuple[Corpus, list[str | None]]:
+        ids: list[str | None] = []
+        sentences = read_sentences(files, settings.format, settings.encoding)
+        return Corpus.of(picking.noting_ids(sentences, ids)), ids
+
+    universal = pipeline.classifier.universal if pipeline else UniversalMap.load(None)
+    own, ids = read(settings.input or settings.gold)
+    if not settings.gold:
+        return _Text(own, None, own, ids, universal.punctuation(own))
+    gold, gold_ids = read(settings.gold) if settings.input else (own, ids)
+    check_heads(gold)
+    marks = universal.punctuation(gold)
+    if not pipeline and len(own.forms) != len(gold.forms):
+        return _Text(gold, gold, own, gold_ids, marks)
+    check_aligned(gold, own)
+    return _Text(own, gold, own, gold_ids if any(gold_ids) else ids, marks)
+
+
+def _shown(text: _Text, settings: config.Show, pipeline: Pipeline | None) -> list[Shown]:
+    chosen = _candidates(text, settings)
+    if not pipeline and settings.input:
+        check_heads(text.own)
+    systems = [pipeline or text.own, *([_baseline(settings)] if settings.baseline else [])]
+    corpus, marks = text.corpus.select(chosen), text.marks[text.corpus.word_indices(chosen)]
+    heads = [_heads(system, text, chosen, settings.max_words) for system in systems]
+    gold = None if text.gold is None else Gold(text.gold.select(chosen), ~marks)
+    differs = np.zeros(len(marks), dtype=bool)
+    differs[~marks] = prune(heads[0], corpus, ~marks) != prune(heads[-1], corpus, ~marks)
+
+    order = np.arange(len(chosen))
+    if settings.ids is None and settings.pick != "first":
+        counts = corpus.count(differs)
+        if gold and settings.pick == "errors":
+            counts = gold.sentences.count(gold.known & ~gold.correct(heads[0]))
+        if not counts.any():
+            raise InputError(f"pick={settings.pick}: no sentence has any")
+        order = picking.highest(counts)[: settings.sentences]
+
+    drawn, spans = [diagrams(corpus, own, gold) for own in heads], list(corpus.spans())
+    shown = []
+    for index in order:
+        number, sent_id = chosen[index] + 1, text.ids[chosen[index]]
+        name = f"{number}" if sent_id in (None, f"{number}") else f"{number} ({sent_id})"
+        words = frozenset((np.flatnonzero(differs[spans[index]]) + 1).tolist())
+        shown.append(Shown(name, *(replace(side[index], differs=words) for side in drawn)))
+    return shown
+
+
+def _candidates(text: _Text, settings: config.Show) -> Ints:
+    """The sentences whose heads are needed: those to draw, or all that `pick` chooses among."""
+    if settings.ids is not None:
+        return picking.by_id(settings.ids, text.ids)
+    if settings.pick == "errors" and text.gold is None:
+        raise InputError("pick=errors needs the right trees; set gold=")
+    if settings.pick == "differences" and not settings.baseline:
+        raise InputError("pick=differences needs a second system; set baseline=")
+    short = np.flatnonzero(text.corpus.count(~text.marks) <= (settings.max_length or np.inf))
+    if settings.max_length and not len(short):
+        raise InputError(f"max_length={settings.max_length}: no sentence is that short")
+    return short[: settings.sentences] if settings.pick == "first" else short
+
+
+def _baseline(settings: config.Show) -> Pipeline | Corpus:
+    paths = trained(settings.baseline)
+    if len(paths) > 1:
+        raise InputError(f"baseline= names {len(paths)} runs, and show draws one")
+    if paths:
+        return Pipeline.load(paths[0] / "model" if paths[0].is_dir() else paths[0])
+    parsed = read_parsed(settings.baseline, settings.format, settings.encoding, "encoding")
+    check_heads(parsed)
+    return parsed
+
+
+def _heads(system: Pipeline | Corpus, text: _Text, chosen: Ints, max_words: int) -> Ints:
+    """For each word of the chosen sentences."""
+    if isinstance(system, Corpus):
+        words = matching_words(text.corpus, system, text.marks, np.arange(len(text.corpus)))
+        return placed_heads(text.corpus, system, words)[text.corpus.word_indices(chosen)]
+    corpus = text.corpus.select(chosen)
+    list(within(corpus, max_words))  # refuses a longer sentence
+    classified = system.classifier.classify(corpus)
+    warn_of_unseen(classified.unseen, len(corpus.forms))
+    return np.asarray(predict(system.model, corpus, classified)[0])

@@ -82,6 +82,7 @@ KEYS = {
     # The other commands
     "baseline": _FILES,
     "gold": _FILES,
+    "ids": Role.NAME | Role.LIST,
     "input": _FILES,
     "json": _FILE,
     "output": _FILE,

@@ -225,12 +225,19 @@ class Show(Reading):
     model: str | None
     input: Any
     gold: Any
+    baseline: Any
     output: str
     sentences: int
+    ids: Any  # a sent_id or a number, or a list of them
+    pick: str
+    max_length: int | None
     max_words: int
 
     def __post_init__(self) -> None:
         at_least(0, "", self, "sentences")
+        one_of("pick", self.pick, "first", "errors", "differences")
+        if self.max_length is not None:
+            at_least(1, "", self, "max_length")
 
 
 @dataclass

@@ -17,6 +17,35 @@ class Diagram:
     heads: list[int]  # a word whose head is UNKNOWN gets no arc
     scored: list[bool]  # none is without gold trees, nor one whose gold head is unknown
     missed: dict[int, int]  # the gold head of each word, counted from 1, that has a wrong one
+    differs: frozenset[int] = frozenset()  # the words to which another system gives another head
+
+    def kind(self, word: int) -> str:
+        """How to draw the arc into a word. Errors and differences are never marked together."""
+        if word in self.missed:
+            return "wrong"
+        if any(self.scored):
+            return "arc" if self.scored[word - 1] else "unscored"
+        return "differs" if word in self.differs else "arc"
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A sentence as one system parses it, or as two do."""
+
+    name: str
+    system: Diagram
+    baseline: Diagram | None = None
+
+    def captioned(self) -> list[tuple[str, Diagram]]:
+        if self.baseline is None:
+            return [(self.name + _score(self.system), self.system)]
+        sides = {"system": self.system, "baseline": self.baseline}
+        return [(f"{self.name}, {side}{_score(tree)}", tree) for side, tree in sides.items()]
+
+
+def _score(diagram: Diagram) -> str:
+    scored = sum(diagram.scored)
+    return f": {scored - len(diagram.missed)} of {scored} right" if scored else ""
 
 
 def diagrams(corpus: Corpus, heads: Ints, gold: Gold | None) -> list[Diagram]:
@@ -45,6 +74,13 @@ def levels(arcs: list[tuple[int, int]]) -> list[int]:
         gaps = slice(*sorted(arcs[index]))
         result[index] = heights[gaps] = int(heights[gaps].max()) + 1
     return result
+
+
+def arc_levels(heads: dict[int, int]) -> dict[int, int]:
+    """The level of the arc into each word; those from the root are the highest."""
+    arcs = [(head, word) for word, head in heads.items() if head > 0]
+    heights = {word: level for (_, word), level in zip(arcs, levels(arcs), strict=True)}
+    return dict.fromkeys(heads, max(heights.values(), default=0) + 1) | heights
 
 
 def as_text(diagram: Diagram) -> str:

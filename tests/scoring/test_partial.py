@@ -5,10 +5,10 @@ import pytest
 
 import dcrfae
 from dcrfae import InputError, config
-from dcrfae.commands.show import page_of
 from dcrfae.learning import splits
 from dcrfae.learning.held_out import HeldOut
 from dcrfae.scoring.printed import evaluation
+from tests.pictures.showing import show
 from tests.support import INPUTS, evaluate
 
 MORE = INPUTS / "more"
@@ -42,9 +42,7 @@ def test_a_word_under_a_mark_with_no_head_has_no_known_head(tmp_path):
     [(SYSTEM, GOLD, "5 words are scored", 6), (GOLD, None, "5 of the 6 words have a known", 5)],
 )
 def test_show_uses_the_known_heads(source, gold, note, arcs):
-    files = {"input": str(source), "gold": gold and str(gold), "model": None, "output": "x"}
-    options = {"format": None, "encoding": "utf-8", "sentences": 9, "max_words": 1}
-    page = page_of(config.typed(config.Show, files | options))
+    page = show(input=source, gold=gold, max_words=1)
     assert note in page and page.count("<g ") == arcs and '<g class="wrong"' not in page
 
 

@@ -2,13 +2,17 @@ defaults:
   - default
 
 template: |
-  Draw parses and a model on one self-contained HTML page.
+  Draw parses and a model on one self-contained HTML page, or trees as SVG or TikZ.
 
     python -m dcrfae.show model=RUN/model [input=FILE] [gold=FILE] [output=PAGE.html]
 
-    model      parses the sentences, and adds its decoder and its strongest features
-    input      the sentences; without a model, their own heads are drawn
-    gold       their right trees, to mark errors; it serves as the input if there is none
-    output     the page; dcrfae.html by default
-    sentences  how many to draw, from the start
+    model       parses the sentences, and adds its decoder and its strongest features
+    input       the sentences; without a model, their own heads are drawn
+    gold        their right trees, to mark errors; it serves as the input if there is none
+    baseline    a second system, drawn below the first: a parsed file, a model or a run's folder
+    output      dcrfae.html by default; a .svg or .tex (tikz-dependency) file has only the trees
+    sentences   how many to draw
+    pick        first; errors, the most first; or differences from the baseline, the most first
+    max_length  only sentences of at most so many words, without punctuation
+    ids         exactly these, by sent_id or number: ids=[dev-s12,40]
     format, encoding, max_words   as in dcrfae.parse
