@@ -10,6 +10,7 @@ defaults:
   - prior: none
   - tags: upos
   - model: crf_autoencoder  # after the groups that a model may choose for
+  - encoder: hashed
   - trees: auto
   - override hydra/job_logging: stderr
   - override hydra/help: train

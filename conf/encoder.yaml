@@ -1,10 +1,7 @@
 # For the models that have an encoder.
 model:
-  encoder: hashed
-  # Of an encoder of the user's own:
-  encoder_options: {}
-  encoder_lr: 0.003
-  # Of the hashed one: what each feature reads, here the tags around an arc's left and right ends.
+  encoder_options: {}  # of a user's own
+  # What each feature of the hashed one reads: here, the tags around an arc's left and right ends.
   # Every feature is joined with the arc's direction and its bin of distance.
   templates:
     - [left]

@@ -1,7 +1,7 @@
 """A BiLSTM as the encoder of the denoising CRF autoencoder.
 
 python examples/bilstm_encoder.py train.conllu dev.conllu
-dcrfae train imports=[examples/bilstm_encoder.py] model.encoder=bilstm prior=ud +lang=basque
+dcrfae train imports=[examples/bilstm_encoder.py] encoder=bilstm prior=ud +lang=basque
 """
 
 import sys

@@ -22,6 +22,5 @@ dcrfae.register("corruption", "mask", Mask)
 
 if __name__ == "__main__":
     train, dev = dcrfae.read(sys.argv[1]), dcrfae.read(sys.argv[2])
-    for variant in ("crfae", "mask"):
-        parser = dcrfae.fit(train, variant=variant, prior="ud", epochs=5)
-        print(f"{variant}: accuracy {dcrfae.score(dev, parser.parse_corpus(dev))['all']:.1f}")
+    parser = dcrfae.fit(train, variant=Mask, p=0.2, prior="ud", epochs=5)
+    print(f"accuracy {dcrfae.score(dev, parser.parse_corpus(dev))['all']:.1f}")

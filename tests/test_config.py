@@ -9,7 +9,7 @@ from hydra import compose, initialize_config_dir
 from dcrfae import InputError, config
 from tests.support import succeeds
 
-GROUPS = ("variant", "em", "prior", "tags", "trees", "model")
+GROUPS = ("variant", "em", "prior", "tags", "trees", "model", "encoder")
 
 
 @pytest.mark.parametrize(

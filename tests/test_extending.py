@@ -70,7 +70,7 @@ def test_the_parts_have_their_effects(small):
 
 def test_an_encoder_gets_the_harmonic_start(small):
     def mean_arc_length(**settings):
-        trainer = started(small, **{"model.encoder": Distance, "model.encoder_lr": 0.1} | settings)
+        trainer = started(small, **{"encoder": Distance, "lr": 0.1} | settings)
         batch = whole(trainer.text)
         trees = dcrfae.trees.TreeDistribution(trainer.model.encoder(batch).detach(), batch.lengths)
         return (trees.marginals() * batch.offsets.abs()).sum()
@@ -98,7 +98,7 @@ def test_feature_corruption_drops_an_encoders_embeddings_or_else_its_scores(smal
                 return torch.ones(batch.grid)
             return self.ones(batch.classes).mean(-1)[:, None].expand(batch.grid)
 
-    trainer = started(small, p=0.3, **{"model.encoder": Ones})
+    trainer = started(small, p=0.3, encoder=Ones)
     batch = whole(trainer.text)
     noisy = trainer.visit(batch, trainer.noise.keys([0], 1, 0)).phi[batch.is_arc]
     assert noisy.mean().item() == pytest.approx(0.7, abs=0.02) and noisy.max() == 1
@@ -106,7 +106,7 @@ def test_feature_corruption_drops_an_encoders_embeddings_or_else_its_scores(smal
 
 
 @pytest.mark.parametrize(
-    "more", [{"model.encoder": "bilinear", "variant": "wl_fl"}, {"model": "likelihood"}], ids=str
+    "more", [{"encoder": "bilinear", "variant": "wl_fl"}, {"model": "likelihood"}], ids=str
 )
 def test_seeds_and_resuming_come_for_free(data, registered, more, tmp_path, monkeypatch):
     before = torch.get_rng_state()
@@ -130,7 +130,7 @@ def test_the_commands_see_a_modules_parts(data, tmp_path):
     with (tmp_path / "mine.py").open("a") as module:
         module.write("import dcrfae\nfor part in PARTS:\n    dcrfae.register(*part)\n")
     given = "imports=[mine]", "+lang=toy", "epochs=1", "tags=suffix", "+tags.options.letters=2"
-    swept = "model.encoder=hashed,bilinear", "variant=forget", "+prior.terms.first_is_root=0.01"
+    swept = "encoder=hashed,bilinear", "variant=forget", "+prior.terms.first_is_root=0.01"
     parallel = "-m", "hydra/launcher=joblib", "hydra.launcher.n_jobs=2"
     done = succeeds("train", *given, *swept, *parallel, "out=a", cwd=tmp_path, DCRFAE_DATA=data)
     assert "no effect" not in done.stderr
@@ -161,8 +161,8 @@ class Wild(Forget):
         ({"encoder": Forget}, "it lacks forward"),
         ({"encoder": "bilstm"}, "unknown encoder 'bilstm'"),
         ({"encoder": Bilinear, "model.encoder_options.sise": 1}, "cannot call Bilinear"),
-        ({"encoder": Bilinear, "variant": "marginal"}, "needs model.encoder=hashed"),
-        ({"encoder": Bilinear, "model": "convex_mst"}, "needs model.encoder=hashed"),
+        ({"encoder": Bilinear, "variant": "marginal"}, "needs encoder=hashed"),
+        ({"encoder": Bilinear, "model": "convex_mst"}, "needs encoder=hashed"),
         ({"model": Bilinear}, "it lacks loss"),
         ({"variant": Wild}, "must give classes from 1 to"),
     ],

@@ -30,6 +30,7 @@ KEYS = {
     "lang": Role.CHOICE | Role.NAME | _COMMAND,
     "preset": Role.CHOICE | Role.NOT_IN_STAGE | Role.NOT_RECORDED,
     "model": Role.CHOICE | Role.NAME | Role.LIST,  # a file, in the commands that load one
+    "encoder": Role.CHOICE,
     "variant": Role.CHOICE,
     "prior": Role.CHOICE,
     "tags": Role.CHOICE | Role.NOT_IN_STAGE,

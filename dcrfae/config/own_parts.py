@@ -6,7 +6,13 @@ from dcrfae.config.folder import files_of
 from dcrfae.core import registry
 from dcrfae.core.errors import InputError, unknown
 
-KINDS = {"variant": "corruption", "prior": "prior_term", "tags": "tag_scheme", "model": "model"}
+KINDS = {
+    "variant": "corruption",
+    "prior": "prior_term",
+    "tags": "tag_scheme",
+    "model": "model",
+    "encoder": "encoder",
+}
 _METHODS = {
     "corruption": ["__call__"],
     "encoder": ["forward", "state_dict"],
@@ -34,7 +40,6 @@ def register(kind: str, name: str, part: type) -> None:
 def named(settings: dict[str, Any]) -> dict[str, Any]:
     """Flat settings, with a name in place of each class that is given as a value."""
     kinds = KINDS | {f"{group}.name": kind for group, kind in KINDS.items()}
-    kinds["model.encoder"] = "encoder"
     return {
         key: registry.name_of(kinds[key], _checked(kinds[key], value))
         if key in kinds and (callable(value) or hasattr(value, "names"))
@@ -56,6 +61,9 @@ def _option(group: str, name: str) -> dict[str, Any]:
     if group == "prior":
         terms = {name: "${prior.weight}"}
         return {"prior": {"name": name, "match": "universal", "rules": {}, "terms": terms}}
+    if group == "encoder":
+        # With no L1 to hold it, a network would grow its scores without bound to earn μ|d|.
+        return {"encoder": name, "lr": 0.003, "regularizer": "penalty"}
     if group == "tags":
         return {"tags": {"name": name, "options": {}}}
     return {

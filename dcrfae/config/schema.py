@@ -129,6 +129,7 @@ class Learning:
     variant: Variant
     prior: Prior
     tags: Tags
+    encoder: str
     em: str
     mu: float
     regularizer: str

@@ -17,7 +17,6 @@ from dcrfae.pipeline.parser import Parser
 def fit(
     corpus: Corpus,
     *,
-    encoder: type | str | None = None,
     dev: Corpus | None = None,
     callback: Callable[[dict[str, float]], object] | None = None,
     **settings: Any,
@@ -25,13 +24,11 @@ def fit(
     """Train on a corpus, with the keys of `dcrfae train`.
 
     A section's keys go in a dict: `fit(corpus, variant="fl", prior={"name": "ud", "weight": 2})`.
-    `encoder` is short for `model.encoder`. After each epoch, `callback` gets its number and the
-    values of its curves, which include the accuracy on `dev`.
+    A class of your own may stand for a name: `encoder=MyEncoder`. After each epoch, `callback` gets
+    its number and the values of its curves, which include the accuracy on `dev`.
     """
     if not isinstance(corpus, Corpus) or not isinstance(dev, Corpus | None):
         raise InputError("fit takes a corpus; make one with dcrfae.read or Corpus.from_lists")
-    if encoder is not None:
-        settings["model.encoder"] = encoder
     typed = [key for key, _ in config.flatten(settings)]
     for key in typed:
         if keys.has(key, Role.NOT_IN_FIT):

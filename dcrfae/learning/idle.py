@@ -7,7 +7,14 @@ from dcrfae.core.errors import warn_of_no_effect
 from dcrfae.learning.splits import data_folder
 from dcrfae.models.base import SHARED_KEYS, Trainer
 
-_OF_HASHING = ["l1", "model.start_l1", "model.templates", "model.distance_bins", "model.hash_bits"]
+_OF_HASHING = [
+    "l1",
+    "model.start_l1",
+    "model.start_lr",
+    "model.templates",
+    "model.distance_bins",
+    "model.hash_bits",
+]
 _OF_EPOCHS = ["em", "mu", "regularizer", "l1", "model.encoder_passes", "model.decoder_passes"]
 
 
@@ -29,6 +36,7 @@ def warn_of_idle_keys(
     values = {"mu": settings.mu, "p": settings.p, "stages": settings.stages}
     values |= {"p_feature": settings.p_feature, "p_word": settings.p_word}
     values |= {"prior": settings.prior.name != "none", "epochs": settings.epochs}
+    values["encoder"] = settings.encoder != "hashed"
     left = [key.removesuffix(".name") for key in typed]
     left = [key for key in left if values.get(key, True)]
     for keys, reason in _idle(settings, trainer, left, is_stage):
@@ -47,12 +55,10 @@ def _idle(
     if has_stages:
         unread -= {"tags.endings"}
     yield list(unread), f"model={model.name} does not use it"
-    if settings.model.get("encoder", "hashed") != "hashed":
-        yield ["lr", "model.start_lr"], "the rate of an encoder of your own is model.encoder_lr"
-        yield _OF_HASHING, "it is a setting of model.encoder=hashed"
+    if settings.encoder != "hashed":
+        yield _OF_HASHING, "it is a setting of encoder=hashed"
     else:
-        keys = [key for key in typed if key.startswith("model.encoder_")]
-        yield [key for key in keys if key != "model.encoder_passes"], "model.encoder=hashed"
+        yield [key for key in typed if key.startswith("model.encoder_options")], "encoder=hashed"
     if "seed" not in trainer.reads and not variant.corruptions and not has_stages:
         yield ["seeds"], f"nothing in model={model.name} is random"
     if "epochs" not in trainer.reads:

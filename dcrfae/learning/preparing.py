@@ -136,6 +136,7 @@ def _opening(settings: config.Train, device: torch.device, reason: str | None) -
     parts = [
         f"+preset={settings.preset}" if settings.preset else "",
         f"model={settings.model['name']}",
+        f"encoder={settings.encoder}" if settings.encoder != "hashed" else "",
         f"(after {', '.join(stages)})" if stages else "",
         f"variant={settings.variant.name} prior={settings.prior.name} tags={settings.tags.name}",
         f"seed={settings.seed}",

@@ -29,6 +29,7 @@ T = TypeVar("T")
 SHARED_KEYS = frozenset(
     [
         "em",
+        "encoder",
         "epochs",
         "init",
         "l1",
@@ -88,7 +89,7 @@ class Model(nn.Module, ABC):
     def can_take(self, other: "Model") -> bool:
         """Whether the other's `state` means the same here, given the same classes."""
         ours, theirs = asdict(self.structure), asdict(other.structure)
-        free = ("prior", "smoothing", "scale", "encoder_lr", "hash_bits")
+        free = ("prior", "smoothing", "scale", "hash_bits")
         return self.name == other.name and all(ours[k] == theirs[k] for k in ours if k not in free)
 
     @abstractmethod

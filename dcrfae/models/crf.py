@@ -16,6 +16,7 @@ from dcrfae.parts.batch import Batch
 from dcrfae.parts.decoding import Scores
 from dcrfae.parts.encoders import make_encoder
 from dcrfae.parts.encoders.base import Encoder, EncoderSettings, Optimizer, Tensors
+from dcrfae.parts.harmonic import harmonic_counts
 from dcrfae.parts.tree_counts import ExpectedTree
 
 log = logging.getLogger(__name__)
@@ -25,6 +26,7 @@ _HUGE = 1e3  # a weight; those of good runs stay under 10
 
 @dataclass
 class CrfStructure(EncoderSettings):
+    encoder: str
     prior: config.Prior
 
 
@@ -36,12 +38,15 @@ class Crf(Model):
         self.encoder = self._make_encoder(blueprint)
 
     def _make_encoder(self, blueprint: Blueprint) -> Encoder:
-        return make_encoder(self.structure, blueprint.inventory, blueprint.seeds)
+        return make_encoder(
+            self.structure.encoder, self.structure, blueprint.inventory, blueprint.seeds
+        )
 
     @classmethod
     def untrained(cls, task: Task, options: EncoderSettings, **more: Any) -> Self:
         values = {field.name: getattr(options, field.name) for field in fields(EncoderSettings)}
-        structure = cls.structure_class(**values, prior=task.settings.prior, **more)
+        values |= {"encoder": task.settings.encoder, "prior": task.settings.prior}
+        structure = cls.structure_class(**values, **more)
         model = cls(structure, task.blueprint).to(task.device)
         model.encoder.prepare(task.text)
         return model
@@ -51,6 +56,17 @@ class Crf(Model):
 
     def log_z(self, batch: Batch, phi: Tensor) -> Tensor:
         return self.decoding.trees(batch, Scores(phi)).log_partition()
+
+    def harmonic(self, batch: Batch) -> Tensor:
+        """The arc counts that the encoder starts from.
+
+        No distribution over trees has the harmonic counts as its marginals, so only L1 keeps an
+        encoder that imitates them from growing without bound. Any other imitates the distribution
+        in which an arc weighs its count.
+        """
+        if self.encoder.sparse_weights() is not None:
+            return harmonic_counts(batch)
+        return self.decoding.trees(batch, Scores(harmonic_counts(batch).log())).marginals()
 
     @torch.enable_grad()
     def imitate(

@@ -14,7 +14,6 @@ from dcrfae.parts.batch import Batch
 from dcrfae.parts.corruption.noise import Keys, Noise
 from dcrfae.parts.decoding import Scores
 from dcrfae.parts.encoders.own import OwnEncoder
-from dcrfae.parts.harmonic import harmonic_counts
 
 
 @dataclass
@@ -31,7 +30,6 @@ class Options:
 @dataclass
 class Structure:
     options: dict[str, Any]
-    encoder_lr: float
     prior: config.Prior
 
 
@@ -41,9 +39,7 @@ class OwnModel(Crf):
 
     def _make_encoder(self, blueprint: Blueprint) -> OwnEncoder:
         kind, structure = registry.find("model", blueprint.name), self.structure
-        return OwnEncoder(
-            kind, structure.options, blueprint.inventory, blueprint.seeds, structure.encoder_lr
-        )
+        return OwnEncoder(kind, structure.options, blueprint.inventory, blueprint.seeds)
 
 
 class OwnTrainer(Trainer):
@@ -54,7 +50,7 @@ class OwnTrainer(Trainer):
     def __init__(self, task: Task) -> None:
         super().__init__(task)
         settings, self.options = task.settings, task.options(Options)
-        structure = Structure(self.options.options, settings.lr, settings.prior)
+        structure = Structure(self.options.options, settings.prior)
         self.model = OwnModel(structure, task.blueprint).to(task.device)
         self.noise = Noise(settings.variant.corruptions, task.blueprint.inventory, task.text)
         self.noise.to(task.device)
@@ -63,7 +59,7 @@ class OwnTrainer(Trainer):
         optimizer = self.model.encoder.optimizer(self.settings.lr, 0)
         for number in range(self.options.start_passes):
             batches = self.shuffled(self.options.batch_size, 0, number)
-            self.model.imitate(posteriors or harmonic_counts, batches, optimizer)
+            self.model.imitate(posteriors or self.model.harmonic, batches, optimizer)
 
     @torch.enable_grad()
     def train_epoch(self, epoch: int) -> Figures:

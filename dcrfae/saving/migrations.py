@@ -21,7 +21,7 @@ def from_1(header: Header, tensors: dict[str, Tensor]) -> Header:
         "terms": {},
     }
     if "templates" in structure:
-        structure |= {"encoder": "hashed", "encoder_options": {}, "encoder_lr": 0.0}
+        structure |= {"encoder": "hashed", "encoder_options": {}}
     classifier["inventory"] = classifier.pop("tagset")
     decoding = {name: header.pop(name) for name in ("projective", "minimum_risk")}
     return header | {"kind": "model", "classifier": classifier, "decoding": decoding}

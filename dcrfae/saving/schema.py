@@ -33,7 +33,6 @@ _DMV = _FIXED | {"smoothing": _NUMBER}
 _CRF = _FIXED | {
     "encoder": str,
     "encoder_options": dict,
-    "encoder_lr": _NUMBER,
     "templates": list,
     "distance_bins": list,
     "hash_bits": int | None,
@@ -50,7 +49,7 @@ _STRUCTURES = {
     "right_chain": _FIXED,
     "rules": _FIXED,
 }
-_OWN_MODEL = _FIXED | {"options": dict, "encoder_lr": _NUMBER}
+_OWN_MODEL = _FIXED | {"options": dict}
 
 _CLASSIFIER = {
     "scheme": str,

@@ -34,7 +34,7 @@ def named(caplog):
         ({"tags": "clark"}, {"prior": "ud"}),
         ({"preset": "raw"}, {"prior.preferences": LIKED, "prior.leaves.DET": 20}),
         ({"tags": "untagger", "tags.base": "brown"}, {"tags.spelling": 0.1}),
-        ({}, {"model.encoder_lr": 1, "prior.conjunctions": [], "prior.function_word": 1}),
+        ({}, {"model.encoder_options.size": 1, "prior.conjunctions": [], "prior.function_word": 1}),
         ({"trees.projective": False}, {"trees": "torch_struct"}),
     ],
     ids=str,

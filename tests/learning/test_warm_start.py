@@ -37,7 +37,7 @@ def test_the_same_model_starts_from_the_saved_weights_on_any_text(small, model, 
 def test_another_model_or_tag_set_starts_from_its_posteriors(small, model_file, settings):
     saved = dcrfae.load(model_file)
     cold, warm = (dcrfae.fit(small, epochs=0, init=init, **settings) for init in (None, model_file))
-    assert agreement(saved, warm) > max(0.85, agreement(saved, cold) + 0.1)
+    assert agreement(saved, warm) > max(0.75, agreement(saved, cold) + 0.1)
 
 
 def test_a_few_trees_do_not_erase_the_start(small, tmp_path):

@@ -61,7 +61,7 @@ class AutoencoderTrainer(Trainer):
             scale=1.0 - dropped * options.scale_at_parse,
         )
         if self.summed_out and not isinstance(self.model.encoder, HashedEncoder):
-            raise InputError(f"variant={settings.variant.name} needs model.encoder=hashed")
+            raise InputError(f"variant={settings.variant.name} needs encoder=hashed")
         self.model.decoder.reserve(map(Output.clean, by_length(task.text, 1, task.device)))
 
     @classmethod
@@ -71,7 +71,7 @@ class AutoencoderTrainer(Trainer):
     def start(self, posteriors: Posteriors | None) -> None:
         model, options = self.model, self.options
         for_theta: Posteriors = inverse_distances if options.start == "authors" else harmonic_counts
-        for_theta, for_encoder = posteriors or for_theta, posteriors or harmonic_counts
+        for_theta, for_encoder = posteriors or for_theta, posteriors or model.harmonic
         counts = model.decoder.count(
             (Output.clean(batch), ExpectedTree(for_theta(batch))) for batch in self._batches()
         )
@@ -79,7 +79,8 @@ class AutoencoderTrainer(Trainer):
             counts["theta"] = model.decoder.theta.with_uniform_root(counts["theta"])
         model.decoder.normalize(counts)
 
-        optimizer = model.encoder.optimizer(options.start_lr, options.start_l1)
+        lr = options.start_lr if isinstance(model.encoder, HashedEncoder) else self.settings.lr
+        optimizer = model.encoder.optimizer(lr, options.start_l1)
         for number in range(options.start_passes):
             model.imitate(for_encoder, self.shuffled(options.batch_size, 0, number), optimizer)
 

@@ -43,7 +43,7 @@ class FrankWolfe(Trainer):
     """Vectors over arcs are on the host, and follow the order of `batches`."""
 
     model_class, keeps_more_than_its_model = Crf, True
-    reads = frozenset({"epochs", "init", "prior", "stages"})
+    reads = frozenset({"encoder", "epochs", "init", "prior", "stages"})
     model: Crf
 
     def __init__(self, task: Task) -> None:
@@ -52,7 +52,7 @@ class FrankWolfe(Trainer):
         self.options = task.options(Options)
         model = self.model = Crf.untrained(task, self.options)
         if not isinstance(model.encoder, HashedEncoder):
-            raise InputError("model=convex_mst is linear, and so needs model.encoder=hashed")
+            raise InputError("model=convex_mst is linear, and so needs encoder=hashed")
         self.table, self.batches = model.encoder.table, list(by_length(task.text, 1, task.device))
         self.x = _design_matrix(model.encoder, self.batches)
         self.bonus = self._on_arcs(

@@ -29,7 +29,7 @@ class SupervisedTrainer(Trainer):
     """After a stage or `init=`, L1 pulls the weights to their start, which it would else erase."""
 
     model_class, reads_heads = Crf, True
-    reads = frozenset({"epochs", "init", "l1", "lr", "seed", "stages"})
+    reads = frozenset({"encoder", "epochs", "init", "l1", "lr", "seed", "stages"})
     model: Crf
 
     def __init__(self, task: Task) -> None:

@@ -8,9 +8,11 @@ from dcrfae.parts.encoders.base import Encoder, EncoderSettings
 from dcrfae.parts.encoders.own import OwnEncoder
 
 
-def make_encoder(settings: EncoderSettings, inventory: Inventory, seeds: Sequence[int]) -> Encoder:
-    kind = registry.find("encoder", settings.encoder)
+def make_encoder(
+    name: str, settings: EncoderSettings, inventory: Inventory, seeds: Sequence[int]
+) -> Encoder:
+    kind = registry.find("encoder", name)
     if issubclass(kind, Encoder):
         encoder: Encoder = kind(settings, inventory, len(seeds))
         return encoder
-    return OwnEncoder(kind, settings.encoder_options, inventory, seeds, settings.encoder_lr)
+    return OwnEncoder(kind, settings.encoder_options, inventory, seeds)

@@ -17,15 +17,12 @@ Tensors = dict[str, Tensor]
 class EncoderSettings:
     """The keys of conf/encoder.yaml."""
 
-    encoder: str
     encoder_options: dict[str, Any]
-    encoder_lr: float
     templates: list[list[str]]
     distance_bins: list[int]
     hash_bits: int | None
 
     def __post_init__(self) -> None:
-        config.at_least(0, "model.", self, "encoder_lr")
         config.require(bool(self.templates), "model.templates", self.templates, "one or more")
         bits, bins = self.hash_bits, self.distance_bins
         config.require(bits is None or 1 <= bits <= 30, "model.hash_bits", bits, "from 1 to 30")

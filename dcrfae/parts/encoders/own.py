@@ -27,7 +27,6 @@ class OwnEncoder(Encoder):
         options: dict[str, Any],
         inventory: Inventory,
         seeds: Sequence[int],
-        lr: float,
     ) -> None:
         super().__init__()
         try:
@@ -36,7 +35,7 @@ class OwnEncoder(Encoder):
             raise InputError(
                 f"cannot call {kind.__name__}(inventory, **{options}): {error}"
             ) from None
-        self.seeds, self.lr, self.copies = seeds, lr, nn.ModuleList()
+        self.seeds, self.copies = seeds, nn.ModuleList()
         for seed in seeds:
             with randomness.seeded(seed, torch.device("cpu"), "module"):
                 self.copies.append(kind(inventory, **options))
@@ -69,8 +68,8 @@ class OwnEncoder(Encoder):
             yield self.copies[run].train(is_step)
 
     def optimizer(self, lr: float, l1: float, centres: list[Tensors] | None = None) -> Optimizer:
-        """Adam at a rate of its own, with no L1."""
-        return _Adam([p for p in self.parameters() if p.requires_grad], self.lr)
+        """Adam, with no L1."""
+        return _Adam([p for p in self.parameters() if p.requires_grad], lr)
 
     def state(self, run: int) -> Tensors:
         tensors = self.copies[run].state_dict()
