@@ -60,7 +60,7 @@ benchmark: $(DEVELOPMENT)
 	$(BIN)/python experiments/benchmark.py
 
 benchmark-cuda: test-cuda
-	$(BIN)/python experiments/benchmark.py --device cuda inference lengths seeds
+	$(BIN)/python experiments/benchmark.py --device cuda inference lengths seeds training
 
 $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "Python 3.11 to 3.13 is needed: make PYTHON=/path/to/it"; exit 1; }

@@ -22,7 +22,7 @@ def raw(plan: Plan) -> None:
         }
         chains = {keys["model"]: plan.line(languages, "test", keys) for keys in CHAINS}
         plan.run(title, lines, chains)
-        rows = tables.short_and_all(ledger, lines | {"right chain": chains["right_chain"]}, "le10")
+        rows = tables.short_and_all(ledger, lines, "le10")
         better = (ledger.best(chains.values(), f"test_{limit}") for limit in ("le10", "all"))
         heading = ["", *plan.heading(languages), "mean"]
         plan.write(title, [heading, *rows, tables.pairs("the better chain", *better)])

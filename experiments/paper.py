@@ -16,6 +16,7 @@ from studies.tuning import tune
 
 from dcrfae.commands.running import one_line_errors
 from dcrfae.core.errors import unknown
+from dcrfae.core.files import write_text
 from dcrfae.scoring.tables import markdown
 
 STUDIES = ("tables", "readings", "mu", "p", "curves", "published")
@@ -38,19 +39,15 @@ def main(settings: DictConfig) -> None:
 
 def write_up(design: Design, ledger: Ledger, studies: list[str], docs: Path) -> None:
     parts = {}
-    if "tables" in studies and len(design.sources) == 1:
-        parts["systems"] = tables.one_language(design, ledger)
-    elif "tables" in studies:
-        parts["table 1"] = tables.data(design)
-        parts["table 2"] = tables.accuracy(design, ledger, prior=False)
-        parts["table 3"] = tables.accuracy(design, ledger, prior=True)
-        parts["table 4"] = tables.head_scores(design, ledger)
-        if set(FIGURES) <= set(studies):
-            parts["claims"] = claims.claims(design, ledger)
-    if "regularizer" in studies:
-        parts["regulariser"] = tables.regularizer(design, ledger)
-    if "open_points" in studies:
-        parts["open points"] = tables.open_points(design, ledger)
+    if "tables" in studies:
+        full = ledger.path.with_name(f"{design.corpus.name}.md")
+        write_text(full, full_tables(design, ledger))
+        print(f"The tables by language are in {full}")
+        parts["means"] = tables.means(design, ledger)
+        if len(design.sources) > 1:
+            parts["claims"] = claims.claims(design, ledger, studies)
+    if "readings" in studies:
+        parts["readings"] = tables.readings(design, ledger)
     if "published" in studies:
         rows = tables.short_and_all(ledger, design.published(False) | design.published(True))
         if design.corpus.languages == published.LANGUAGES:
@@ -60,7 +57,21 @@ def write_up(design: Design, ledger: Ledger, studies: list[str], docs: Path) -> 
         fill(docs / "results.md", f"{design.corpus.name} {name}", content)
     for study in set(FIGURES) & set(studies):
         FIGURES[study](design, ledger, docs / "figures")
-    print(f"The tables are in {docs / 'results.md'}")
+    print(f"The summary is in {docs / 'results.md'}")
+
+
+def full_tables(design: Design, ledger: Ledger) -> str:
+    sections = {
+        "Table 1: the data": tables.data(design),
+        "Table 2: without the prior": tables.accuracy(design, ledger, prior=False),
+        "Table 3: with the prior": tables.accuracy(design, ledger, prior=True),
+        "Table 4: F1 of arcs headed by nouns and verbs": tables.head_scores(design, ledger),
+    }
+    opening = (
+        f"# Results on {design.corpus.name}\n\nWritten by `experiments/paper.py`, with the "
+        "[protocol](../../docs/results.md#protocol) of the manual.\n"
+    )
+    return opening + "".join(f"\n## {title}\n\n{text}\n" for title, text in sections.items())
 
 
 if __name__ == "__main__":

@@ -34,6 +34,27 @@ def accuracy(plan: Plan) -> None:
         plan.write(title, (row + [""] * (len(heading) - len(row)) for row in (heading, *rows)))
 
 
+def world(plan: Plan) -> None:
+    """A row for each language, since there are many."""
+    languages = plan.settings["world"]
+    systems = {
+        "`best`": {"preset": "best"},
+        "`model=rules prior=strong`": {"model": "rules", "prior": "strong", "tags": "ud"},
+    }
+    lines = {name: plan.line(languages, "test", keys) for name, keys in systems.items()}
+    chains = {keys["model"]: plan.line(languages, "test", keys) for keys in CHAINS}
+    plan.run("world", lines, chains)
+    columns = [plan.ledger.best([jobs], "test_all") for jobs in lines.values()]
+    values = np.stack([*columns, plan.ledger.best(chains.values(), "test_all")], 1)
+    rows = (
+        [name, *(f"{value:.1f}" for value in own)]
+        for name, own in zip(
+            [*plan.heading(languages), "**mean**"], [*values, values.mean(0)], strict=True
+        )
+    )
+    plan.write("world", [["", *systems, "the better chain"], *rows])
+
+
 def ablation(plan: Plan) -> None:
     languages = plan.settings["chosen_on"]
     lines = {
@@ -71,7 +92,7 @@ def seeds(plan: Plan) -> None:
 
 @hydra.main("conf", "presets", version_base="1.3")
 def main(settings: DictConfig) -> None:
-    carry_out(settings, accuracy, ablation, seeds)
+    carry_out(settings, accuracy, world, ablation, seeds)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The experiments, at their quick size, on synthetic treebanks."""
 
+import importlib
 import os
 import re
 import shutil
@@ -7,8 +8,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 import yaml
+from scipy import stats
 
 from dcrfae.corpus import synthetic
 
@@ -25,7 +28,11 @@ def experiment(name, folder, *arguments):
 
 @pytest.fixture
 def folder(data, tmp_path):
-    languages = {"ud2": "one two basque english", "han2019": "basque czech japanese"}
+    languages = {
+        "ud2": "one two basque english",
+        "han2019": "basque czech japanese",
+        "world": "afrikaans",
+    }
     for corpus, names in languages.items():
         for name in names.split():
             shutil.copytree(data / "toy", tmp_path / corpus / name)
@@ -41,24 +48,19 @@ def folder(data, tmp_path):
 
 
 def test_the_paper(folder):
-    arguments = "corpus.languages=[one,two]", f"tuned={folder}/tuned"
+    shutil.copytree(folder / "ud2", folder / "function-head")
+    arguments = "corpus.languages=[one,two]", f"tuned={folder}/conf/tuned"
     experiment("paper", folder, *arguments)
     page = (folder / "docs/results.md").read_text(encoding="utf-8")
-    for part in (
-        "table 1",
-        "table 2",
-        "table 3",
-        "table 4",
-        "claims",
-        "regulariser",
-        "open points",
-    ):
-        assert f"<!-- ud2 {part} -->\n|" in page
+    tables = tables_of(folder / "docs/results.md")
+    assert set(tables) == {f"function-head {name}" for name in ("means", "claims", "readings")}
+    assert set(tables) < set(tables_of(EXPERIMENTS.parent / "docs/results.md"))
+    assert (folder / "function-head.md").read_text(encoding="utf-8").count("## Table") == 4
     assert {path.stem for path in folder.glob("docs/figures/*")} == {
-        f"ud2-{n}" for n in range(2, 8)
+        f"function-head-{n}" for n in range(2, 8)
     }
-    tuned = yaml.safe_load((folder / "tuned/ud2.yaml").read_text())["tuned"]
-    assert set(tuned["two"]["ud"]) == {"crfae", "da", "wl", "fl"}
+    tuned = yaml.safe_load((folder / "conf/tuned/function-head.yaml").read_text())["tuned"]
+    assert set(tuned["two"]["function_head_full"]) == {"crfae", "da", "wl", "fl"}
 
     # A second run does only what is missing, and comes to the same.
     ledger = (folder / "runs.csv").read_text()
@@ -95,3 +97,23 @@ def test_the_word_classes(folder):
     assert tables["raw"][0][1] != tables["raw"][1][1]  # the word list takes effect
     assert [bool(row[1]) for row in tables["learning curve"]] == [True, False]
     assert (folder / "docs/figures/classes.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.fixture
+def claims(monkeypatch):
+    monkeypatch.syspath_prepend(EXPERIMENTS)
+    return importlib.import_module("studies.claims")
+
+
+def test_an_interval_is_students_where_languages_differ_more_than_seeds(claims):
+    values = np.array([[1.0, 1.1], [5, 5.1], [2, 2.1], [9, 9.1]])
+    expected = stats.ttest_1samp(values.mean(1), 0).confidence_interval()
+    assert claims.mean(values).interval() == pytest.approx(tuple(expected))
+
+
+def test_languages_that_agree_by_chance_show_nothing(claims):
+    noisy = np.array([[-9.0, 11], [-8, 10.1], [12, -9.9]])
+    assert stats.ttest_1samp(noisy.mean(1), 0).pvalue < 0.001
+    assert claims.mean(noisy).verdict() == "is not shown"
+    steady, zero = claims.mean(noisy / 1000 + 1), claims.mean(noisy * 0)
+    assert ((steady - zero).verdict(), (zero - steady).verdict()) == ("holds", "is reversed")

@@ -6,7 +6,7 @@ defaults:
 
 results: ${root:}/experiments/results/presets.csv
 page: presets.md
-studies: [accuracy, ablation, seeds]
+studies: [accuracy, world, ablation, seeds]
 
 tables:
   published:
@@ -44,6 +44,13 @@ tables:
       "`model=rules prior=penn`": {model: rules, prior: penn, tags: xpos}
       "`model=rules prior=strong_function_head`":
         {model: rules, prior: strong_function_head, tags: ud}
+
+world:  # no treebank of these languages had a part in choosing the preset
+  [world/afrikaans, world/armenian, world/chinese, world/classical_chinese, world/coptic,
+   world/faroese, world/finnish, world/greek, world/hungarian, world/indonesian, world/irish,
+   world/italian, world/korean, world/latin, world/lithuanian, world/maltese, world/naija,
+   world/north_sami, world/russian, world/sanskrit, world/scottish_gaelic, world/telugu,
+   world/urdu, world/uyghur, world/vietnamese, world/welsh, world/wolof]
 
 chosen_on:
   [han2019/basque, han2019/french, han2019/japanese, han2019/polish, han2019/portuguese,

@@ -1,6 +1,7 @@
-"""The paper's claims, each as a difference by language."""
+"""The paper's claims, each as a difference that is positive if the claim is true."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,64 +9,98 @@ from scipy import stats
 
 from dcrfae.scoring.tables import markdown
 from studies.design import Design
-from studies.jobs import Job
 from studies.ledger import Ledger
 from studies.tables import PRIORS
 
-Differences = NDArray[np.float64]
+Values = NDArray[np.float64]
 _EARLY = 5  # epochs
 
 
-def interval(differences: Differences) -> tuple[float, float]:
-    """Student's 95% interval for their mean."""
-    reach = stats.t.ppf(0.975, len(differences) - 1) * stats.sem(differences)
-    return float(differences.mean() - reach), float(differences.mean() + reach)
+@dataclass(frozen=True)
+class Estimate:
+    """A figure for each language, and the variance that the choice of seeds gives it."""
+
+    value: Values
+    variance: Values
+
+    def __sub__(self, other: "Estimate") -> "Estimate":
+        return Estimate(self.value - other.value, self.variance + other.variance)
+
+    def interval(self) -> tuple[float, float]:
+        """Student's 95% interval for the mean over languages.
+
+        The spread between languages includes that of the seeds, but a few languages can agree by
+        chance, so it counts as no less than the seeds' own.
+        """
+        count = len(self.value)
+        variance = max(self.value.var(ddof=1), self.variance.mean())
+        reach = stats.t.ppf(0.975, count - 1) * np.sqrt(variance / count)
+        return float(self.value.mean() - reach), float(self.value.mean() + reach)
+
+    def verdict(self) -> str:
+        low, high = self.interval()
+        return "holds" if low > 0 else "is reversed" if high < 0 else "is not shown"
 
 
-def claims(design: Design, ledger: Ledger) -> str:
-    rows = [["claim", "measured as", "", "difference", "95% interval", "here"]]
-    for claim, measure, prior, differences in sorted(_all(design, ledger), key=lambda c: c[0]):
-        low, high = interval(differences)
-        verdict = "holds" if low > 0 else "is reversed" if high < 0 else "is not shown"
-        if claim.endswith("does not beat CRFAE"):
-            verdict = "is reversed" if low > 0 else "holds"
-        figures = f"{differences.mean():+.1f}", f"{low:+.1f} to {high:+.1f}"
-        rows.append([claim[2:], measure, prior, *figures, verdict])
-    return markdown(rows)
+def mean(values: Values) -> Estimate:
+    """Of `[languages, seeds]`."""
+    return Estimate(values.mean(1), values.var(1, ddof=1) / values.shape[1])
 
 
-def _all(design: Design, ledger: Ledger) -> Iterator[tuple[str, str, str, Differences]]:
-    """A claim starts with its place in the table."""
+def deviation(values: Values) -> Estimate:
+    return Estimate(values.std(1, ddof=1), values.var(1, ddof=1) / (2 * values.shape[1] - 2))
 
-    def mean(jobs: list[Job], column: str = "dev_le10") -> Differences:
-        return np.asarray(ledger.values(jobs, column).mean(1))
 
-    deviations = {}
-    for prior, title in PRIORS.items():
-        test = {s: ledger.values(jobs, "test_le10") for s, jobs in design.tables(prior).items()}
-        deviations[prior] = np.mean([test[s].std(1, ddof=1) for s in ("DA", "WL", "FL")], 0)
-        for system, claim in (
-            ("FL", "1 FL beats"),
-            ("WL", "2 WL beats"),
-            ("DA", "3 DA does not beat"),
-        ):
-            difference = test[system].mean(1) - test["CRFAE"].mean(1)
-            yield f"{claim} CRFAE", f"test, {system} − CRFAE", title, difference
+Claims = Iterator[tuple[str, str, Estimate]]  # with how each is measured
 
-        lines = design.mu(prior)
-        for variant in ("fl", "wl"):
-            difference = mean(lines[variant, None]) - mean(lines[variant, 0])
-            yield "4 μ > 0 helps", f"dev, {variant.upper()}, tuned μ − μ = 0", title, difference
 
-        by_p = {p: mean(design.p(prior)[None, p]) for p in design.size.p}
-        rival = max(set(by_p) - {0.3}, key=lambda p: by_p[p].mean())
-        measure = f"dev, FL, p = 0.3 − the best other, {rival}"
-        yield "5 p = 0.3 is best", measure, title, by_p[0.3] - by_p[rival]
+def claims(design: Design, ledger: Ledger, studies: list[str]) -> str:
+    """Those that the studies bear on, without the prior and with it."""
+    rows: dict[tuple[str, str], list[str]] = {}
+    for prior in PRIORS:
+        for study in (study for study in _BY_STUDY if study in studies):
+            for claim, measure, estimate in _BY_STUDY[study](design, ledger, prior):
+                low, high = estimate.interval()
+                cell = f"{estimate.value.mean():+.1f} ({low:+.1f} to {high:+.1f})"
+                cells = rows.setdefault((claim, measure), ["", ""])
+                cells[prior] = f"{cell}: **{estimate.verdict()}**"
+    heading = ["claim", "measured as", *PRIORS.values()]
+    return markdown([heading, *([*claim, *cells] for claim, cells in rows.items())])
 
-        plain, noisy = (mean(jobs, "accuracy_by_epoch") for jobs in design.curves(prior).values())
-        lead = noisy - plain
-        later = lead[:, -1] - lead[:, : _EARLY + 1][:, -1]
-        measure = f"dev, gain after epoch {_EARLY}, FL − CRFAE"
-        yield "7 corruption escapes early convergence", measure, title, later
-    measure = "test, standard deviation of DA, WL and FL, without − with"
-    yield "6 the prior lowers variance", measure, "", deviations[False] - deviations[True]
+
+def _of_tables(design: Design, ledger: Ledger, prior: bool) -> Claims:
+    def test(system: str, prior: bool = prior) -> Values:
+        return ledger.values(design.tables(prior)[system], "test_le10")
+
+    for better, worse in ("FL", "CRFAE"), ("WL", "CRFAE"), ("CRFAE", "DA"):
+        difference = mean(test(better)) - mean(test(worse))
+        yield f"{better} beats {worse}", f"test, {better} − {worse}", difference
+    if prior:
+        difference = deviation(test("FL", False)) - deviation(test("FL"))
+        yield "the prior steadies FL", "test, SD of seeds, without − with", difference
+
+
+def _of_mu(design: Design, ledger: Ledger, prior: bool) -> Claims:
+    for variant in ("fl", "wl"):
+        tuned, zero = (mean(ledger.dev(design.mu(prior)[variant, mu])) for mu in (None, 0))
+        yield f"μ > 0 helps {variant.upper()}", "dev, tuned μ − 0", tuned - zero
+
+
+def _of_p(design: Design, ledger: Ledger, prior: bool) -> Claims:
+    by_p = {p: mean(ledger.dev(jobs)) for p, jobs in design.p(prior).items()}
+    papers = by_p.pop(0.3)
+    rival = max(by_p.values(), key=lambda estimate: estimate.value.mean())
+    yield "p = 0.3 is best for FL", "dev, 0.3 − the best other", papers - rival
+
+
+def _of_curves(design: Design, ledger: Ledger, prior: bool) -> Claims:
+    curves = (ledger.values(jobs, "accuracy_by_epoch") for jobs in design.curves(prior).values())
+    plain, noisy = (mean(own[..., -1] - own[..., : _EARLY + 1][..., -1]) for own in curves)
+    yield (
+        "FL keeps learning for longer",
+        f"dev, gain after epoch {_EARLY}, FL − CRFAE",
+        noisy - plain,
+    )
+
+
+_BY_STUDY = {"tables": _of_tables, "mu": _of_mu, "p": _of_p, "curves": _of_curves}

@@ -135,7 +135,8 @@ class Design:
         return [{k: v for k, v in trial.items() if k not in unused} for trial in trials]
 
     def tables(self, prior: bool) -> Lines:
-        skipped = ("left chain", "right chain") if prior else ("rules",)
+        skipped = ["left chain", "right chain"] if prior else ["rules"]
+        skipped += self.corpus.skipped
         lines = {n: self.line(prior, "test", **s) for n, s in BASELINES.items() if n not in skipped}
         lines |= {name: self.tuned_line(v, prior, "test") for name, v in VARIANTS.items()}
         if not prior:
@@ -160,12 +161,7 @@ class Design:
         }
 
     def p(self, prior: bool) -> Lines:
-        """At the tuned μ and, without the prior, at the paper's 1."""
-        return {
-            (mu, p): self.tuned_line("fl", prior, "short", p=p, **_given(mu=mu))
-            for mu in ((None,) if prior else (None, 1))
-            for p in self.size.p
-        }
+        return {p: self.tuned_line("fl", prior, "short", p=p) for p in self.size.p}
 
     def published(self, prior: bool) -> Lines:
         """Trained on sentences of at most 15 words, as the published systems were."""

@@ -1,4 +1,4 @@
-"""The paper's Figures 2 to 7, from the ledger. All show dev sentences of at most 10 words."""
+"""The paper's Figures 2 to 7, from the ledger. All show the dev sentences that are tuned on."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -24,11 +24,11 @@ def over_mu(design: Design, ledger: Ledger, folder: Path) -> None:
         for axes, part in zip(panels, lines.values(), strict=True):
             axes.tick_params("x", rotation=45)
             for label, mu in (("μ = 0", 0), ("tuned μ", None)):
-                values = ledger.values(part[variant, mu], "dev_le10")
+                values = ledger.dev(part[variant, mu])
                 plots.line(axes, label, dict(zip(names(design), values, strict=True)))
         plots.save(figure, folder / f"{design.corpus.name}-{number}.png")
     curves = {
-        title: {mu: ledger.values(part["fl", mu], "dev_le10") for mu in design.size.mu}
+        title: {mu: ledger.dev(part["fl", mu]) for mu in design.size.mu}
         for title, part in lines.items()
     }
     _by_language(design, folder, 4, curves, "μ", _ACCURACY)
@@ -36,10 +36,7 @@ def over_mu(design: Design, ledger: Ledger, folder: Path) -> None:
 
 def over_p(design: Design, ledger: Ledger, folder: Path) -> None:
     curves = {
-        f"{title}, {label}": {
-            p: ledger.values(design.p(prior)[mu, p], "dev_le10") for p in design.size.p
-        }
-        for label, mu in (("tuned μ", None), ("μ = 1", 1))
+        title: {p: ledger.dev(jobs) for p, jobs in design.p(prior).items()}
         for prior, title in PRIORS.items()
     }
     _by_language(design, folder, 5, curves, "p", _ACCURACY)

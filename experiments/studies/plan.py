@@ -40,7 +40,8 @@ class Plan:
 
     def heading(self, names: list[str]) -> list[str]:
         return [
-            source.language.capitalize().replace("Wsj-", "WSJ ") for source in self.sources(names)
+            source.language.replace("_", " ").title().replace("Wsj-S", "WSJ s")
+            for source in self.sources(names)
         ]
 
     def write(self, part: str, rows: Iterable[list[str]]) -> None:

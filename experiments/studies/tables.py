@@ -6,28 +6,22 @@ from numpy.typing import NDArray
 from dcrfae import config
 from dcrfae.classes.classifier import Classifier
 from dcrfae.scoring.tables import markdown
-from studies.design import OPEN_POINTS, Design, Lines
+from studies.design import OPEN_POINTS, VARIANTS, Design, Lines
 from studies.jobs import load
 from studies.ledger import Ledger
 from studies.pages import spread
 
-# Means of eight languages in the paper's Tables 2 and 3, by prior: at most 10 words, and all.
+# Means of the paper's Tables 2 and 3 over a corpus's languages: on test sentences of at most 10
+# words and on all, without the prior and then with it.
 PAPER = {
-    False: {
-        "DMV": (38.4, 30.7),
-        "neural DMV": (43.0, 35.1),
-        "Convex-MST": (37.1, 33.1),
-        "CRFAE": (46.6, 38.9),
-        "DA": (45.3, 37.3),
-        "WL": (51.9, 41.5),
-        "FL": (52.7, 43.9),
-    },
-    True: {
-        "Convex-MST": (49.2, 42.4),
-        "CRFAE": (56.5, 46.8),
-        "DA": (55.8, 45.3),
-        "WL": (57.5, 47.8),
-        "FL": (58.2, 49.8),
+    "function-head": {
+        "DMV": ("42.9 / 33.3", ""),
+        "neural DMV": ("45.6 / 36.7", ""),
+        "Convex-MST": ("37.4 / 34.2", "47.1 / 41.3"),
+        "CRFAE": ("50.0 / 40.3", "58.2 / 46.4"),
+        "DA": ("47.2 / 37.0", "57.5 / 45.2"),
+        "WL": ("54.9 / 43.8", "57.3 / 47.0"),
+        "FL": ("53.8 / 43.7", "57.0 / 47.6"),
     },
 }
 PRIORS = {False: "no prior", True: "prior"}
@@ -43,11 +37,8 @@ def data(design: Design) -> str:
     for name, source in zip(names(design), design.sources, strict=True):
         training, *others = (load(source, split) for split in ("train", "dev", "test"))
         assert training is not None
-        text = (
-            Classifier.fit(training, config.compose(tags=design.corpus.tags).tags)
-            .classify(training)
-            .text
-        )
+        tags = config.compose(**design.keys(source.language)).tags
+        text = Classifier.fit(training, tags).classify(training).text
         text = text.select(np.flatnonzero((text.lengths >= 1) & (text.lengths <= 10)))
         counts = len(text), *(len(part or ()) for part in others), len(np.unique(text.classes))
         rows.append([name, *(f"{count:,}" for count in counts)])
@@ -56,27 +47,32 @@ def data(design: Design) -> str:
 
 def accuracy(design: Design, ledger: Ledger, prior: bool) -> str:
     parts = []
-    for number, (limit, title) in enumerate(LENGTHS.items()):
-        rows = [[title, *names(design), "mean", "paper"]]
+    small = [number for number, source in enumerate(design.sources) if source.is_small]
+    for limit, title in LENGTHS.items():
+        extra = small if limit == "le10" else []
+        rows = [
+            [title, *names(design), "mean", *(f"{names(design)[i]}, every split" for i in extra)]
+        ]
         for system, jobs in design.tables(prior).items():
             values = ledger.values(jobs, f"test_{limit}")
-            paper = str(PAPER[prior][system][number]) if system in PAPER[prior] else ""
-            rows.append([system, *map(spread, values), f"**{values.mean():.1f}**", paper])
+            every = map(spread, ledger.values(jobs, "every_le10")[extra])
+            rows.append([system, *map(spread, values), f"**{values.mean():.1f}**", *every])
         parts.append(markdown(rows))
     return "\n\n".join(parts)
 
 
-def one_language(design: Design, ledger: Ledger) -> str:
-    """Tables 2 and 3 side by side."""
-    lines = {prior: design.tables(prior) for prior in PRIORS}
-    rows = [["", *(f"{p}, {length}" for p in PRIORS.values() for length in LENGTHS.values())]]
-    for system in {**lines[False], **lines[True]}:
-        cells = (
-            spread(ledger.values(part[system], f"test_{limit}")[0]) if system in part else ""
-            for part in lines.values()
-            for limit in LENGTHS
-        )
-        rows.append([system, *cells])
+def means(design: Design, ledger: Ledger) -> str:
+    """Tables 2 and 3 in short, beside the paper's."""
+    lines, paper = [design.tables(prior) for prior in PRIORS], PAPER.get(design.corpus.name, {})
+    rows = [["", *PRIORS.values(), *(f"paper, {title}" for title in PRIORS.values() if paper)]]
+    for system in ("DMV", "neural DMV", "Convex-MST", *VARIANTS):
+        if system in lines[0]:
+            cells = (
+                row[-1]
+                for part in lines
+                for row in short_and_all(ledger, {"": part[system]}, "le10")
+            )
+            rows.append([system, *cells, *(paper[system] if paper else ())])
     return markdown(rows)
 
 
@@ -91,26 +87,9 @@ def head_scores(design: Design, ledger: Ledger) -> str:
     return markdown(rows)
 
 
-def regularizer(design: Design, ledger: Ledger) -> str:
-    columns = {
-        f"{variant.upper()}, {title}": {
-            name: ledger.values(jobs, "dev_le10").mean()
-            for (of, name), jobs in design.regularizer(prior).items()
-            if of == variant
-        }
-        for variant in ("wl", "fl")
-        for prior, title in PRIORS.items()
-    }
-    rows = [["", *columns, "mean"]]
-    for name in next(iter(columns.values())):
-        values = [column[name] for column in columns.values()]
-        rows.append([name, *(f"{value:.1f}" for value in (*values, np.mean(values)))])
-    return markdown(rows)
-
-
-def open_points(design: Design, ledger: Ledger) -> str:
-    lines, variants = design.open_points(prior=False), ("crfae", "fl", "wl")
-    means = {key: f"{ledger.values(jobs, 'dev_le10').mean():.1f}" for key, jobs in lines.items()}
+def readings(design: Design, ledger: Ledger) -> str:
+    lines, variants = design.readings(prior=False), ("crfae", "fl", "wl")
+    means = {key: f"{ledger.dev(jobs).mean():.1f}" for key, jobs in lines.items()}
     rows = ([name, *(means.get((name, v), "") for v in variants)] for name in OPEN_POINTS)
     return markdown([["", *map(str.upper, variants)], *rows])
 

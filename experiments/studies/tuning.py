@@ -41,9 +41,10 @@ def tune(design: Design, runner: Runner, folder: Path) -> None:
     screened = _ranked(
         design, runner, trials, range(first, first + 1), design.size.screening_epochs
     )
-    finalists = {search: ranked[: design.count("finalists")] for search, ranked in screened.items()}
-    winners = _ranked(design, runner, finalists, range(first + 1, first + 1 + design.size.seeds))
-    for (source, prior, variant), ranked in winners.items():
+    best = {search: ranked[: design.count("finalists")] for search, ranked in screened.items()}
+    if design.count("finalists") > 1:
+        best = _ranked(design, runner, best, range(first + 1, first + 1 + design.size.seeds))
+    for (source, prior, variant), ranked in best.items():
         design.tuned[source.language, prior, variant] = ranked[0]
     write_text(folder / f"{design.corpus.name}.yaml", _as_config(design))
 
@@ -89,9 +90,8 @@ def _as_config(design: Design) -> str:
         row = "reading" if key in by_language else "${prior.name}.${variant.name}"
         OmegaConf.update(keys, key, f"${{tuned.${{lang.name}}.{row}.{key.replace('.', '_')}}}")
     text = _HEADER.format(trials=design.count("trials"), tags=tags) + OmegaConf.to_yaml(keys) + "\n"
-    return text + yaml.safe_dump(
-        {"tuned": table}, sort_keys=False, default_flow_style=None, width=200
-    )
+    rows = yaml.safe_dump({"tuned": table}, sort_keys=False, default_flow_style=None, width=200)
+    return f"{text}{rows}"
 
 
 def _undotted(settings: Settings) -> Settings:

@@ -16,12 +16,13 @@ template: |
     data.treebank    any other Universal Dependencies download, such as UD_Welsh-CCG
     data.train       your own file, glob or [list]; so too data.dev and data.test
     data.max_length  the most words of a training sentence, without punctuation
+    data.hold_out    how many sentences at the end of the training file serve as dev
     max_words        the most words of a dev or test sentence
     format           conllu, conllup, conll, dp, pos, vertical, txt, numbered, raw or crfae, where
                      the suffix does not say
     encoding         that of the files
-    tags             upos, xpos, fine (nouns and verbs split by morphology) or ud; or classes
-                     learned from the words: clark, brown, untagger, embedding, file and others
+    tags             upos, xpos, native, fine (nouns and verbs split by morphology) or ud; or
+                     classes learned from the words: clark, brown, untagger, embedding and others
     tags.classes     how many are learned; tags.text adds files to learn them from
     tags.words       a list of some words of each universal tag, which names the classes
     tags.map         a YAML file that gives your own tags their universal tags
@@ -40,6 +41,8 @@ template: |
     prior.weight     the bonus of an arc that matches a rule
     prior.at_parse   whether parsing uses the bonus too
     lr, l1           learning rate and L1 weight of the encoder
+    init             a saved parser to start from
+    imports          modules with parts of your own, such as an encoder= (docs/extending.md)
     epochs, seed
     seeds            how many seeds train at once, from seed on
     decode           best or minimum_risk

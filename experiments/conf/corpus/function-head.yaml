@@ -5,9 +5,10 @@ languages: [basque, czech, danish, wsj-sample]
 prior: function_head_full
 keys: {tags: native}  # of dcrfae.train, for all languages
 trials: 60
-finalists: 8
+finalists: 3
 table_seeds: 15
-studies: [tables, readings, mu, p, curves]
+skipped: []  # baselines
+studies: [tables, curves, readings, mu, p]
 
 # What differs by language. One with too few short dev sentences is tuned on all lengths.
 special:

@@ -3,8 +3,9 @@ folder: ${data}/ud2
 languages: [basque, czech, danish, dutch, english, portuguese, slovene, swedish]
 prior: ud
 keys: {tags: upos}
-trials: 20
-finalists: 3
+trials: 8
+finalists: 1
 table_seeds: 5
+skipped: [neural DMV]
 studies: [tables]
 special: {}
