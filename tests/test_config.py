@@ -1,3 +1,4 @@
+import csv
 from dataclasses import replace
 from pathlib import Path
 
@@ -113,6 +114,34 @@ def test_tuned_settings_follow_language_prior_and_variant():
     for overrides in ([], ["+lang=dutch", "variant=wl_fl"]):
         with pytest.raises(InputError, match="has no settings for this"):
             hydra_settings("+tuned=ud2", *overrides)
+
+
+@pytest.mark.parametrize("corpus", ["function-head", "ud2-upos"])
+def test_tuned_settings_are_those_behind_the_tables(corpus):
+    with (Path(__file__).parents[1] / "experiments/results/runs.csv").open() as ledger:
+        cells = [
+            (row["language"], dict(pair.split("=") for pair in row["settings"].split()))
+            for row in csv.DictReader(ledger)
+            if (row["corpus"], row["scope"], row["seed"]) == (corpus, "test", "0")
+            and "model=" not in row["settings"]
+        ]
+    assert len(cells) >= 32
+    for language, keys in cells[::3]:
+        chosen = (
+            f"+lang={language}",
+            f"variant={keys['variant']}",
+            f"prior={keys.get('prior', 'none')}",
+        )
+        tuned = hydra_settings(*chosen, f"+tuned={corpus}")
+        typed = hydra_settings(*chosen[:1], *(f"{key}={value}" for key, value in keys.items()))
+        assert (tuned.lr, tuned.l1, tuned.mu, tuned.p_word) == (
+            typed.lr,
+            typed.l1,
+            typed.mu,
+            typed.p_word,
+        )
+        assert (tuned.model, tuned.prior) == (typed.model, typed.prior)
+        assert replace(tuned.tags, format=None, encoding="utf-8") == typed.tags
 
 
 def test_an_empty_table_empties_it(tmp_path):

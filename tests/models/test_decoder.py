@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 
+from dcrfae import Corpus
 from dcrfae.parts.decoders.attachment import DENSE_CLASSES, Attachment
 from dcrfae.parts.harmonic import harmonic_counts
 from dcrfae.parts.tree_counts import ExpectedTree, OneTree
@@ -60,13 +61,21 @@ def test_harmonic_counts():
     assert counts[1, 0, 1] == counts[1].sum() == 1
 
 
-@pytest.mark.parametrize("start", ["counts", "uniform_root"])
+@pytest.mark.parametrize("start", ["counts", "uniform_root", "authors"])
 def test_start_gives_distributions(small, start):
     decoder = started(small, model={"start": start}).model.decoder.theta
     tags = torch.arange(decoder.classes)[None]
     theta = decoder(tags, tags, torch.tensor([0]))[0, :, 2:].exp()
     torch.testing.assert_close(theta.sum(1), torch.ones(decoder.classes))
-    assert (theta[0].std() < 1e-6) == (start == "uniform_root")
+    assert (theta[0].std() < 1e-6) == (start != "counts")
+
+
+def test_the_authors_start_counts_inverse_distances():
+    tags = [["NOUN", "VERB"], ["NOUN", "ADJ", "DET"]]
+    trainer = started(Corpus.from_lists(tags, tags), model={"start": "authors"})
+    classes = torch.from_numpy(trainer.text.classes[[0, 1, 3, 4]])[None]  # NOUN VERB ADJ DET
+    theta = trainer.model.decoder.theta(classes, classes, torch.tensor([0]))[0, 0, 1:].exp()
+    assert theta.tolist() == pytest.approx([1 / 2.5, 1 / 2.5, 0.5 / 2.5])
 
 
 @pytest.mark.parametrize("model", ["crf_autoencoder", "dmv"])
