@@ -7,7 +7,7 @@ from torch import Tensor
 
 from dcrfae.trees import backends, cells, checks, given_trees, queries
 from dcrfae.trees import valence as with_valence
-from dcrfae.trees.gradients import Sums, constant, is_recorded
+from dcrfae.trees.gradients import Covariance, Sums, constant, is_recorded
 
 
 class TreeDistribution:
@@ -132,9 +132,7 @@ class TreeDistribution:
         heads = heads.to(is_word.device, torch.int64) * is_word
         in_range = ((heads >= 0) & (heads <= is_word.sum(1, keepdim=True))).all(2)
         heads = heads * in_range[:, :, None]
-        is_valid = in_range & given_trees.is_tree(heads, is_word)
-        if self._projective:
-            is_valid = is_valid & given_trees.is_projective(heads, is_word)
+        is_valid = in_range & self._has_shape(heads, is_word)
         arcs = trees._packed().gather(1, heads.transpose(0, 1)).transpose(0, 1)
         score = arcs.where(is_word, 0).sum(2)
         if self._valence is not None:
@@ -152,14 +150,12 @@ class TreeDistribution:
         count = checks.count("count", count)
         device = "cpu" if generator is None else generator.device
         seed = int(torch.randint(2**63 - 1, (), generator=generator, device=device))
-        scores = self._packed(needs_valence=True).detach()
-        return constant(queries.sample, scores, self._lengths, self._projective, count, seed)
+        return self._sample(self._packed(needs_valence=True).detach(), count, seed)
 
     def top_k(self, k: int) -> Tensor:
         """The k best trees, best first, `[k, batch, n + 1]`; all -1 once the trees run out."""
         k = checks.count("k", k)
-        scores = self._packed(needs_valence=True).detach()
-        return constant(queries.top_k, scores, self._lengths, self._projective, k)
+        return self._top_k(self._packed(needs_valence=True).detach(), k)
 
     @property
     def _dtype(self) -> torch.dtype:
@@ -183,12 +179,7 @@ class TreeDistribution:
             self._known_sums = constant(self._engine.sums, scores.detach(), self._lengths, True)
         known = self._known_sums
         if is_recorded(scores):
-            covariance = partial(
-                queries.covariance,
-                projective=self._projective,
-                has_valence=self._valence is not None,
-            )
-            known = Sums.apply(scores, self._lengths, *known, covariance)
+            known = Sums.apply(scores, self._lengths, *known, self._covariance())
         return known
 
     def _in_float64(self, needs_valence: bool = False) -> "TreeDistribution":
@@ -198,9 +189,7 @@ class TreeDistribution:
             valence = scores.new_zeros(*scores.shape[:2], 2)
         elif scores.dtype == torch.float64:
             return self
-        return TreeDistribution(
-            scores.double(), self._lengths, self._projective, self._allowed, valence, self._backend
-        )
+        return self._with(scores.double(), valence)
 
     def _can_use(self, is_marked: Tensor) -> Tensor:
         """`[batch]`: whether an allowed tree has a marked cell. A marginal might round to 0."""
@@ -224,6 +213,34 @@ class TreeDistribution:
             raise ValueError("kl needs two distributions with the same shape and lengths")
         if other.projective and not self._projective:
             raise ValueError("kl cannot go from trees that may cross to projective ones")
+        if not other._constrains_no_more_than(self):
+            raise ValueError("kl cannot go to trees under a constraint that these need not obey")
+
+    # What follows differs under a constraint: see `constrained.py`.
+
+    def _with(self, scores: Tensor, valence: Tensor | None) -> "TreeDistribution":
+        """Over the same trees."""
+        return TreeDistribution(
+            scores, self._lengths, self._projective, self._allowed, valence, self._backend
+        )
+
+    def _has_shape(self, heads: Tensor, is_word: Tensor) -> Tensor:
+        """`[count, batch]`: whether these heads are a tree of its kind, whatever their score."""
+        is_tree = given_trees.is_tree(heads, is_word)
+        return is_tree & given_trees.is_projective(heads, is_word) if self._projective else is_tree
+
+    def _constrains_no_more_than(self, other: "TreeDistribution") -> bool:
+        return True
+
+    def _covariance(self) -> Covariance:
+        has_valence = self._valence is not None
+        return partial(queries.covariance, projective=self._projective, has_valence=has_valence)
+
+    def _sample(self, scores: Tensor, count: int, seed: int) -> Tensor:
+        return constant(queries.sample, scores, self._lengths, self._projective, count, seed)
+
+    def _top_k(self, scores: Tensor, k: int) -> Tensor:
+        return constant(queries.top_k, scores, self._lengths, self._projective, k)
 
 
 def _expectation(marginals: Tensor, values: Tensor) -> Tensor:

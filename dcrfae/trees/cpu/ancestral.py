@@ -7,16 +7,22 @@ import numpy as np
 from dcrfae.core.arrays import Array
 from dcrfae.core.compiling import kernel
 from dcrfae.trees.cpu import circuits
-from dcrfae.trees.cpu.circuit import evaluate, gather, groups
+from dcrfae.trees.cpu.circuit import CircuitOf, evaluate, gather, groups
 from dcrfae.trees.cpu.derivations import new_walk, read_terms, take
 from dcrfae.trees.cpu.lanes import LANES
 
 
-def sample(scores: Array, lengths: Array, count: int, random: np.random.Generator) -> Array:
+def sample(
+    scores: Array,
+    lengths: Array,
+    count: int,
+    random: np.random.Generator,
+    circuit_of: CircuitOf = circuits.projective,
+) -> Array:
     """`[batch, count, n + 1]`. Every sentence must have a tree."""
     heads = np.zeros((len(scores), count, scores.shape[1]), np.int64)
     for rows, n in groups(lengths):
-        _run(*circuits.projective(n), scores, lengths, rows, random, heads)
+        _run(*circuit_of(n), scores, lengths, rows, random, heads)
     return heads
 
 

@@ -10,16 +10,18 @@ import numpy as np
 from dcrfae.core.arrays import Array
 from dcrfae.core.compiling import kernel
 from dcrfae.trees.cpu import circuits
-from dcrfae.trees.cpu.circuit import evaluate, gather, groups
+from dcrfae.trees.cpu.circuit import CircuitOf, evaluate, gather, groups
 from dcrfae.trees.cpu.derivations import Walk, new_walk, read_terms, take
 from dcrfae.trees.cpu.lanes import LANES
 
 
-def top_k(scores: Array, lengths: Array, k: int) -> Array:
+def top_k(
+    scores: Array, lengths: Array, k: int, circuit_of: CircuitOf = circuits.projective
+) -> Array:
     """`[batch, k, n + 1]`, with -1 once the trees run out. Every sentence must have a tree."""
     heads = np.full((len(scores), k, scores.shape[1]), -1, np.int64)
     for rows, n in groups(lengths):
-        _run(*circuits.projective(n), scores, lengths, rows, heads)
+        _run(*circuit_of(n), scores, lengths, rows, heads)
     return heads
 
 

@@ -8,7 +8,7 @@ for i below `count`. Nodes come in the order of evaluation, and the last is log 
 node writes holds 0. So one kernel serves both kinds of tree, whatever the size of the scores.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from math import log
 from typing import NamedTuple
 
@@ -32,6 +32,9 @@ class Node(NamedTuple):
 class Circuit(NamedTuple):
     nodes: Array  # [nodes, the fields of Node]
     cells: int  # how many there are
+
+
+CircuitOf = Callable[[int], Circuit]  # for this many words
 
 
 def tabulate(nodes: Iterable[Node], cells: int) -> Circuit:

@@ -6,7 +6,9 @@ Their cells are planes of `[head, child]`, the first of which holds the scores.
 from collections.abc import Iterator
 from functools import lru_cache
 
-from dcrfae.trees.cpu.circuit import Circuit, Node, tabulate
+from dcrfae.core.arrays import Array
+from dcrfae.trees.cpu.circuit import Circuit, CircuitOf, Node, tabulate
+from dcrfae.trees.cpu.fragment_chart import last_children
 
 
 @lru_cache(maxsize=128)
@@ -21,7 +23,12 @@ def nonprojective(n: int) -> Circuit:
     return tabulate(_elimination(n), 5 * (n + 1) ** 2)
 
 
-def _eisner(n: int) -> Iterator[Node]:
+def within_fragments(fragments: Array, loose: bool) -> CircuitOf:
+    """`projective` for one sentence, as `fragment_chart.py` limits it. Cell 0 must hold -inf."""
+    return lambda n: tabulate(_eisner(n, fragments, loose), 5 * (n + 1) ** 2)
+
+
+def _eisner(n: int, fragments: Array | None = None, loose: bool = False) -> Iterator[Node]:
     """`growing[h, e]` is h with its dependents as far as word e; `complete` adds its valence."""
     size = n + 1
     scores, between, incomplete, growing, complete = range(0, 5 * size**2, size**2)
@@ -35,8 +42,15 @@ def _eisner(n: int) -> Iterator[Node]:
                 yield Node(between + span, growing + row + head, inner, width, step, step)
                 yield Node(incomplete + span, scores + span, between + span)
                 # growing[h, e] = Σ_c incomplete[h, c] · complete[c, e]
-                arc, outer = incomplete + row + head + step, complete + (head + step) * size + end
-                yield Node(growing + span, arc, outer, width, step, step * size)
+                count = width
+                if fragments is not None:
+                    count = len(range(*last_children(fragments, n, head, end, loose)))
+                if count:
+                    nearest = end - (count - 1) * step
+                    arc, outer = incomplete + row + nearest, complete + nearest * size + end
+                    yield Node(growing + span, arc, outer, count, step, step * size)
+                else:
+                    yield Node(growing + span, scores, scores)
                 yield Node(complete + span, growing + span, scores + row + side)
     # Z = Σ_r scores[0, r] · complete[r, 1] · complete[r, n]
     for root in range(1, size):

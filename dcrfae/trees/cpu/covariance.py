@@ -5,22 +5,18 @@ The forward and backward passes over a circuit are differentiated along v, as by
 can hold them, and else from their logarithms.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from dcrfae.core.arrays import Array
 from dcrfae.core.compiling import kernel
-from dcrfae.trees.cpu.circuit import Circuit, evaluate, finite, gather, groups, operands, term
+from dcrfae.trees.cpu.circuit import CircuitOf, evaluate, finite, gather, groups, operands, term
 from dcrfae.trees.cpu.lanes import LANES, Lanes, add_product, exp, load, maximum, splat, store
 
 _MOST = 1e150  # the product of two weights between this and its inverse is a normal number
 _LOG_MOST = np.log(_MOST)
 
 
-def covariance(
-    circuit_of: Callable[[int], Circuit], scores: Array, lengths: Array, direction: Array
-) -> Array:
+def covariance(circuit_of: CircuitOf, scores: Array, lengths: Array, direction: Array) -> Array:
     """Shaped as `scores`. `direction` is finite."""
     result = np.zeros(scores.shape)
     for rows, n in groups(lengths):

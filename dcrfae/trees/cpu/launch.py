@@ -48,14 +48,14 @@ def sorted_batch(scores: Tensor, lengths: Tensor) -> tuple[Array, Array, Array]:
     return scores.contiguous().numpy(), counts, (-counts).argsort(kind="stable")
 
 
-def best_trees(module: Any, scores: Tensor, lengths: Tensor, *options: bool) -> Tensor:
+def best_trees(module: Any, scores: Tensor, lengths: Tensor, *options: Any) -> Tensor:
     heads = np.zeros(scores.shape[:2], np.int64)
     launch(module.run, module.run_threaded, *sorted_batch(scores, lengths), heads, *options)
     return torch.from_numpy(heads)
 
 
 def sums(
-    module: Any, scores: Tensor, lengths: Tensor, with_arcs: bool, *options: bool
+    module: Any, scores: Tensor, lengths: Tensor, with_arcs: bool, *options: Any
 ) -> tuple[Tensor, Tensor]:
     """log Z, which is NaN where the kernel gives up, and the marginals if they are asked for."""
     batch = sorted_batch(scores, lengths)
