@@ -50,6 +50,10 @@ prior:
 trees:
   projective: true
 
+constraint:
+  training: none
+  parsing: none
+
 preset: null
 lang: null
 data:

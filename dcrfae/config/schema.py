@@ -7,6 +7,7 @@ from dcrfae.config.checks import at_least, one_of, require
 from dcrfae.config.keys import flatten
 
 DECODES = ("best", "minimum_risk")
+CONSTRAINTS = ("none", "loose", "sprawl")
 ORDERS = ("verb_last", "adjective_first", "adjective_last")
 _FLOAT32 = 3e38  # about the largest
 
@@ -101,6 +102,18 @@ class Trees:
 
 
 @dataclass
+class Constraint:
+    """On the fragments between punctuation."""
+
+    training: str
+    parsing: str
+
+    def __post_init__(self) -> None:
+        one_of("constraint.training", self.training, *CONSTRAINTS)
+        one_of("constraint.parsing", self.parsing, *CONSTRAINTS)
+
+
+@dataclass
 class Language:
     name: str
     treebank: str | None
@@ -142,6 +155,7 @@ class Learning:
     seed: int
     seeds: int
     decode: str
+    constraint: Constraint
     stages: list[Any]
 
     def __post_init__(self) -> None:

@@ -63,6 +63,7 @@ def _idle(
         yield ["seeds"], f"nothing in model={model.name} is random"
     if "epochs" not in trainer.reads:
         yield ["data.max_length"], f"model={model.name} learns nothing"
+        yield ["constraint.training"], f"model={model.name} learns nothing"
     elif not settings.epochs:
         yield _OF_EPOCHS, "epochs=0"
         if "l1" in trainer.reads:  # the neural DMV's start has this rate too

@@ -41,6 +41,9 @@ def train(
         disable=quiet or None,
     ) as bar:
         for epoch in range(first, epochs + 1):
+            if trainer.has_converged:
+                log.info(f"converged after epoch {epoch - 1}")
+                break
             began, figures = perf_counter(), {}
             if epoch:
                 figures = {f"train/{k}": v for k, v in trainer.train_epoch(epoch).items()}
@@ -70,6 +73,9 @@ def _start(learner: Learner) -> None:
         log.info(f"stage {number}: {stage.settings.epochs} epochs of {stage.model.name}")
         for epoch in range(1, stage.settings.epochs + 1):
             _check_finite(stage.train_epoch(epoch), epoch)
+            if stage.has_converged:
+                log.info(f"stage {number}: converged after epoch {epoch}")
+                break
         following.start(stage.model.posteriors)
 
 

@@ -21,7 +21,7 @@ from dcrfae.learning.recorded import record_of
 from dcrfae.learning.stages import Stage, stages_of
 from dcrfae.learning.warm_start import WarmStart
 from dcrfae.models import trainer_class
-from dcrfae.models.base import CROSSING, Blueprint, Task, Trainer
+from dcrfae.models.base import CONSTRAINED, CROSSING, Blueprint, Task, Trainer
 from dcrfae.parts.decoding import Decoding
 from dcrfae.pipeline.pipeline import Pipeline
 from dcrfae.trees.backends import automatic
@@ -86,8 +86,7 @@ def prepare(
                 f"{stage.data.max_length} words: {len(text.classes):,} words with "
                 f"{len(np.unique(text.classes))} tags, on {device}"
             )
-        projective = stage.trees.projective is not False
-        decoding = Decoding(settings.trees.name, projective, stage.decode == "minimum_risk")
+        decoding = _decoding(stage, settings.trees.name)
         blueprint = Blueprint(name, classifier.inventory, seeds, decoding)
         trainers.append(kind(Task(stage, blueprint, text, device)))
         warn_of_idle_keys(stage, trainers[-1], keys, is_stage=stage is not settings)
@@ -101,6 +100,16 @@ def prepare(
         kept = _short_enough(classified.text, stages[0].settings.data.max_length)
         warm_start = WarmStart(saved, corpus, classified.punctuation, kept, classifier.inventory)
     return Learner(settings, classifier, trainer, earlier, warm_start, record)
+
+
+def _decoding(stage: config.Train, backend: str) -> Decoding:
+    return Decoding(
+        backend,
+        stage.trees.projective is not False,
+        stage.decode == "minimum_risk",
+        stage.constraint.training,
+        stage.constraint.parsing,
+    )
 
 
 def _training_text(corpus: Corpus, classified: Classified, most: int, reads_heads: bool) -> Text:
@@ -126,6 +135,8 @@ def _host_work(stages: list[Stage]) -> str | None:
             return work
         if settings.trees.projective is False:
             return CROSSING
+        if _decoding(settings, settings.trees.name).is_constrained:
+            return CONSTRAINED
     return None
 
 

@@ -39,6 +39,8 @@ def _compose(run: config.Train, given: dict[str, Any], folders: config.Folders) 
     inherited: dict[str, Any] = {"data.max_length": run.data.max_length}
     if not {"prior", "prior.name"} & given.keys():
         inherited |= dict(config.flatten(asdict(run.prior), "prior.")) | {"prior.name": "none"}
+    constraints = config.flatten(asdict(run.constraint), "constraint.")
+    inherited |= {key: value for key, value in constraints if value != "none"}
     stage = config.compose(folders, **inherited | given)
     if run.trees.projective is False and "trees.projective" not in given:
         if trainer_class(stage.model["name"]).host_work(stage) == VALENCE:

@@ -44,6 +44,7 @@ SHARED_KEYS = frozenset(
 )
 VALENCE = "trees with valence are found on the CPU"
 CROSSING = "trees with crossing arcs are found on the CPU"
+CONSTRAINED = "trees under a constraint are found on the CPU"
 
 Posteriors = Callable[[Batch], Tensor]  # expected counts of arcs, as [batch, head, child]
 Figures = dict[str, list[float]]  # by name, one value a run
@@ -74,6 +75,8 @@ class Model(nn.Module, ABC):
         self.prior = Prior(structure.prior, blueprint.inventory)
         if self.has_valence and not self.decoding.projective:
             raise InputError("trees.projective=false: a model with valence has projective trees")
+        if self.decoding.is_constrained and not self.decoding.projective:
+            raise InputError("trees.projective=false: loose and sprawl constrain projective trees")
 
     @property
     def device(self) -> torch.device:
@@ -99,12 +102,11 @@ class Model(nn.Module, ABC):
     def distribution(self, batch: Batch) -> TreeDistribution:
         """The one that it parses by."""
         scores = self.learned_scores(batch)
-        return self.decoding.trees(
-            batch, scores.with_arcs(self.prior.in_parsing(scores.arcs, batch))
-        )
+        scores = scores.with_arcs(self.prior.in_parsing(scores.arcs, batch))
+        return self.decoding.trees(batch, scores, parsing=True)
 
-    def best(self, batch: Batch, scores: Scores) -> OneTree:
-        return OneTree(batch, self.decoding.trees(batch, scores).argmax())
+    def best(self, batch: Batch, scores: Scores, parsing: bool = False) -> OneTree:
+        return OneTree(batch, self.decoding.trees(batch, scores, parsing).argmax())
 
     def viterbi_loss(self, batch: Batch) -> Tensor | None:
         """Each sentence's negative Viterbi log-likelihood, if the model has a likelihood."""
@@ -127,7 +129,7 @@ class Model(nn.Module, ABC):
         heads = np.zeros((self.runs, len(text.classes)), dtype=np.int64)
         for batch in self.batches(text):
             if self.decoding.minimum_risk:
-                best = self.best(batch, Scores(self.posteriors(batch))).heads
+                best = self.best(batch, Scores(self.posteriors(batch)), parsing=True).heads
             else:
                 best = self.distribution(batch).argmax()
             heads[:, text.word_indices(batch.chosen[0])] = batch.to_words(best)
@@ -201,6 +203,11 @@ class Trainer(ABC):
     @abstractmethod
     def train_epoch(self, epoch: int) -> Figures:
         """Train for the epoch of this number, counted from 1."""
+
+    @property
+    def has_converged(self) -> bool:
+        """Whether further epochs would change nothing, so that training stops early."""
+        return False
 
     def review(self, heads: Ints) -> None:  # noqa: B027
         """Warn of trouble that shows in the text's final parses, `[runs, words]`."""

@@ -7,6 +7,7 @@ from torch import Tensor
 
 from dcrfae.parts.batch import Batch
 from dcrfae.trees import TreeDistribution
+from dcrfae.trees.constrained import ConstrainedTrees
 
 
 class Scores(NamedTuple):
@@ -23,8 +24,21 @@ class Decoding:
     backend: str = "auto"
     projective: bool = True
     minimum_risk: bool = False  # whether parsing maximises the expected number of right arcs
+    # The constraints on the fragments between punctuation: none, loose or sprawl.
+    in_training: str = "none"
+    in_parsing: str = "none"
 
-    def trees(self, batch: Batch, scores: Scores) -> TreeDistribution:
-        return TreeDistribution(
-            scores.arcs, batch.lengths, self.projective, None, scores.valence, self.backend
+    @property
+    def is_constrained(self) -> bool:
+        return self.in_training != "none" or self.in_parsing != "none"
+
+    def trees(self, batch: Batch, scores: Scores, parsing: bool = False) -> TreeDistribution:
+        constraint = self.in_parsing if parsing else self.in_training
+        if constraint == "none":
+            return TreeDistribution(
+                scores.arcs, batch.lengths, self.projective, None, scores.valence, self.backend
+            )
+        fragments, is_loose = batch.marks_before, constraint == "loose"
+        return ConstrainedTrees(
+            scores.arcs, batch.lengths, fragments, is_loose, None, scores.valence
         )

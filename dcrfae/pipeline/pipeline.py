@@ -18,7 +18,7 @@ from dcrfae.core.files import PathLike
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.punctuation import attach
 from dcrfae.models import trainer_class
-from dcrfae.models.base import CROSSING, VALENCE, Blueprint, Model
+from dcrfae.models.base import CONSTRAINED, CROSSING, VALENCE, Blueprint, Model
 from dcrfae.parts.decoding import Decoding
 from dcrfae.saving import container
 from dcrfae.trees.devices import NO_GPU, choose_device
@@ -49,7 +49,11 @@ class Pipeline:
             "model": registry.saved_name("model", self.model.name),
             "structure": structure,
             "classifier": classifier,
-            "decoding": {"projective": decoding.projective, "minimum_risk": decoding.minimum_risk},
+            "decoding": {
+                "projective": decoding.projective,
+                "minimum_risk": decoding.minimum_risk,
+                "constraint": decoding.in_parsing,
+            },
             "settings": self.settings,
         }
         container.write(path, header, self.model.state(run))
@@ -72,6 +76,8 @@ class Pipeline:
             backend,
             saved["projective"] if projective is None else projective,
             saved["minimum_risk"] if decode is None else decode == "minimum_risk",
+            in_training=saved["constraint"],  # it trains no more, so one constraint serves for all
+            in_parsing=saved["constraint"],
         )
         try:
             classifier = _classifier(header["classifier"])
@@ -84,11 +90,18 @@ class Pipeline:
         except (LookupError, TypeError, ValueError, RuntimeError) as error:
             raise container.damaged(path) from error
 
-        host_work = VALENCE if model.has_valence else None if decoding.projective else CROSSING
-        target, reason = choose_device(device, backend, host_work)
+        target, reason = choose_device(device, backend, _host_work(model))
         if reason not in (None, NO_GPU):
             log.info(f"{path} parses on the CPU: {reason}")
         return cls(classifier, model.to(target), header["settings"])
+
+
+def _host_work(model: Model) -> str | None:
+    if model.has_valence:
+        return VALENCE
+    if model.decoding.is_constrained:
+        return CONSTRAINED
+    return None if model.decoding.projective else CROSSING
 
 
 def _classifier(fields: dict[str, Any]) -> Classifier:

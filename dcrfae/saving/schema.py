@@ -45,6 +45,7 @@ _STRUCTURES = {
     "supervised": _CRF,
     "dmv": _DMV,
     "neural_dmv": _DMV,
+    "viterbi_dmv": _DMV | {"lexicon": list},
     "left_chain": _FIXED,
     "right_chain": _FIXED,
     "rules": _FIXED,
@@ -72,7 +73,7 @@ _MODEL = {
     "kind": str,
     "model": str,
     "classifier": _CLASSIFIER,
-    "decoding": {"projective": bool, "minimum_risk": bool},
+    "decoding": {"projective": bool, "minimum_risk": bool, "constraint": str},
     "settings": dict,  # how it was trained; parsing does not read it
 }
 _CHECKPOINT = {"kind": str, "settings": dict, "history": list}

@@ -29,8 +29,9 @@ template: |
 
   Method
     +preset          best, no_rules or raw: one setting for every language
+                     poster: the two-stage DMV of Spitkovsky et al. (2011)
     model            crf_autoencoder or staged; or a baseline: dmv, neural_dmv, convex_mst,
-                     left_chain, right_chain, rules, supervised
+                     left_chain, right_chain, rules, supervised, viterbi_dmv, two_stage_dmv
     variant          crfae (no noise), fl (drop features), wl (swap tags), wl_fl (both),
                      da (swap tags in input and output), marginal (fl, with the noise summed out)
     p                rate of corruption, in [0, 1); p_feature and p_word set the two apart
@@ -47,6 +48,8 @@ template: |
     seeds            how many seeds train at once, from seed on
     decode           best or minimum_risk
     trees.projective false lets arcs cross
+    constraint.training, constraint.parsing
+                     none, loose or sprawl: one word heads each fragment between punctuation
 
   Running
     out              the run's folder; in a sweep it holds one folder a job

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import ClassVar
 
 import torch
 from torch import Tensor
@@ -14,6 +15,7 @@ from dcrfae.models.base import VALENCE, Blueprint, Figures, Model, Posteriors, T
 from dcrfae.parts.batch import Batch, by_length
 from dcrfae.parts.corruption.noise import Keys, Noise
 from dcrfae.parts.decoders.decoder import Counts, Decoder, Output
+from dcrfae.parts.decoders.lexicon import Entry
 from dcrfae.parts.decoding import Scores
 from dcrfae.parts.encoders.base import Tensors
 from dcrfae.parts.harmonic import harmonic_counts
@@ -37,12 +39,18 @@ class Structure:
 class Dmv(Model):
     """A decoder with no encoder."""
 
-    structure_class = Structure
+    structure_class: ClassVar[type] = Structure
     has_valence = True
 
     def __init__(self, structure: Structure, blueprint: Blueprint) -> None:
         super().__init__(structure, blueprint)
-        self.decoder = Decoder(blueprint.inventory, self.runs, structure.smoothing, [], stops=True)
+        self.decoder = self.new_decoder(blueprint.inventory, structure.smoothing)
+
+    def new_decoder(self, inventory: Inventory, smoothing: float) -> Decoder:
+        return Decoder(inventory, self.runs, smoothing, [], stops=True, lexicon=self.lexicon())
+
+    def lexicon(self) -> list[Entry]:
+        return []
 
     def learned_scores(self, batch: Batch) -> Scores:
         return self.decoder.forward(Output.clean(batch))
@@ -52,7 +60,7 @@ class Dmv(Model):
         return -self.best(batch, scores).score(scores) - scores.constant
 
     def summary(self, run: int, inventory: Inventory) -> Summary:
-        return self.decoder.theta.summary(run, inventory)
+        return self.decoder.summary(run, inventory)
 
     def state(self, run: int) -> Tensors:
         return self.decoder.state(run)
@@ -64,11 +72,11 @@ class Dmv(Model):
 class DmvTrainer(Trainer):
     """Soft or Viterbi EM."""
 
-    model_class = Dmv
+    model_class: ClassVar[type[Dmv]] = Dmv
     reads = frozenset({"em", "epochs", "init", "prior", "stages", "tags.endings"})
     model: Dmv
 
-    def __init__(self, task: Task, smoothing: float | None = None) -> None:
+    def __init__(self, task: Task, structure: Structure | None = None) -> None:
         super().__init__(task)
         settings, name = task.settings, task.blueprint.name
         if settings.variant.corruptions.get("feature"):
@@ -77,11 +85,15 @@ class DmvTrainer(Trainer):
                 "features; use variant=wl, da or none"
             )
         config.require(not settings.mu, "mu", settings.mu, f"0 with model={name}")
-        smoothing = task.options(Options).smoothing if smoothing is None else smoothing
-        self.model = Dmv(Structure(smoothing, settings.prior), task.blueprint).to(task.device)
-        self.model.decoder.reserve(map(Output.clean, by_length(task.text, 1, task.device)))
+        structure = structure or Structure(task.options(Options).smoothing, settings.prior)
+        self.model = self.model_class(structure, task.blueprint).to(task.device)
+        self.decoder = self._decoder_to_train(task)
+        self.decoder.reserve(map(Output.clean, by_length(task.text, 1, task.device)))
         self.noise = Noise(settings.variant.corruptions, task.blueprint.inventory, task.text)
         self.noise.to(task.device)
+
+    def _decoder_to_train(self, task: Task) -> Decoder:
+        return self.model.decoder
 
     @classmethod
     def host_work(cls, settings: config.Learning) -> str | None:
@@ -90,15 +102,15 @@ class DmvTrainer(Trainer):
     def start(self, posteriors: Posteriors | None) -> None:
         posteriors, batches = posteriors or harmonic_counts, self.model.batches(self.text)
         examples = ((Output.clean(batch), ExpectedTree(posteriors(batch))) for batch in batches)
-        self.m_step(self.model.decoder.count(examples), 0)
+        self.m_step(self.decoder.count(examples), 0)
 
     def train_epoch(self, epoch: int) -> Figures:
         """The objective is the negative log-likelihood before the M-step, with the prior in it."""
         model, keys = self.model, self.noise.keys(self.seeds, epoch)
         if self.noise:
-            model.decoder.reserve(self._outputs(keys))
+            self.decoder.reserve(self._outputs(keys))
         total = torch.zeros(model.runs, dtype=torch.float64, device=model.device)
-        counts = model.decoder.count((x, self._e_step(x, total)) for x in self._outputs(keys))
+        counts = self.decoder.count((x, self._e_step(x, total)) for x in self._outputs(keys))
         self.m_step(counts, epoch)
         return {"objective": (total / len(self.text)).tolist()}
 
@@ -111,7 +123,7 @@ class DmvTrainer(Trainer):
     def _e_step(self, output: Output, total: Tensor) -> Tree:
         """Adds the negative log-likelihood to `total`."""
         model, batch = self.model, output.batch
-        scores = model.decoder.forward(output)
+        scores = self.decoder.forward(output)
         scores = scores.with_arcs(model.prior(scores.arcs, batch))
         if self.settings.em == "soft":
             trees = model.decoding.trees(batch, scores)
@@ -124,4 +136,4 @@ class DmvTrainer(Trainer):
         return tree
 
     def m_step(self, counts: Counts, epoch: int) -> None:
-        self.model.decoder.normalize(counts)
+        self.decoder.normalize(counts)

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from dcrfae import config
 from dcrfae.classes.text import ROOT, UNKNOWN
 from dcrfae.models.base import Task
-from dcrfae.models.baselines.dmv import DmvTrainer
+from dcrfae.models.baselines.dmv import DmvTrainer, Structure
 from dcrfae.parts import randomness
 from dcrfae.parts.decoders.decoder import Counts
 
@@ -75,7 +75,7 @@ class NeuralTrainer(DmvTrainer):
 
     def __init__(self, task: Task) -> None:
         self.options = task.options(Options)
-        super().__init__(task, smoothing=1e-8)
+        super().__init__(task, Structure(smoothing=1e-8, prior=task.settings.prior))
         classes, keys = len(task.blueprint.inventory), randomness.keys_for(self.seeds, "network")
         self.networks = [Network(classes, self.options, key).to(task.device) for key in keys]
 

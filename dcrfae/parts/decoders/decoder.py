@@ -1,15 +1,17 @@
 """What generates the words from a tree: θ and, where they are wanted, valence and endings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from dcrfae.classes.text import Inventory
+from dcrfae.core.summary import Summary
 from dcrfae.parts.batch import Batch
 from dcrfae.parts.decoders.attachment import Attachment
 from dcrfae.parts.decoders.endings import Endings
+from dcrfae.parts.decoders.lexicon import Entry, Lexicon
 from dcrfae.parts.decoders.stopping import Stopping
 from dcrfae.parts.decoding import Scores
 from dcrfae.parts.tree_counts import Tree
@@ -31,36 +33,45 @@ class Output(NamedTuple):
 
 class Decoder(nn.Module):
     def __init__(
-        self, inventory: Inventory, runs: int, smoothing: float, bins: list[int] | None, stops: bool
+        self,
+        inventory: Inventory,
+        runs: int,
+        smoothing: float,
+        bins: list[int] | None,
+        stops: bool,
+        lexicon: Sequence[Entry] = (),
     ) -> None:
         super().__init__()
-        self.theta = Attachment(len(inventory), runs, smoothing, bins)
-        self.stopping = Stopping(len(inventory), runs, smoothing) if stops else None
+        symbols = len(inventory) + len(lexicon)
+        self.lexicon = Lexicon(lexicon, len(inventory)) if lexicon else None
+        self.theta = Attachment(symbols, runs, smoothing, bins)
+        self.stopping = Stopping(symbols, runs, smoothing) if stops else None
         self.endings = Endings(inventory, runs) if inventory.endings else None
 
     def forward(self, output: Output) -> Scores:
         """log P(x̂ | y), for every y (eq. 7)."""
-        batch, head_classes, child_classes = output
-        arcs = self.theta(head_classes, child_classes, batch.runs)
+        batch, (head_symbols, child_symbols) = output.batch, self._symbols(output)
+        arcs = self.theta(head_symbols, child_symbols, batch.runs)
         if self.endings:
-            arcs += self.endings(batch, head_classes)
+            arcs += self.endings(batch, output.head_classes)
         if self.stopping:
-            decisions = self.stopping.forward(head_classes, batch.runs)
+            decisions = self.stopping.forward(head_symbols, batch.runs)
             return decisions.with_arcs(arcs + decisions.arcs)
         return Scores(arcs)
 
     def reserve(self, outputs: Iterable[Output]) -> None:
         """Make room for all that these could count."""
-        self.theta.reserve((output.head_classes, output.child_classes) for output in outputs)
+        self.theta.reserve(map(self._symbols, outputs))
 
     def count(self, examples: Iterable[tuple[Output, Tree]]) -> Counts:
         counts = {name: torch.zeros_like(part.counts) for name, part in self._parts().items()}
-        for (batch, head_classes, child_classes), tree in examples:
-            self.theta.count(counts["theta"], head_classes, child_classes, batch.runs, tree)
+        for output, tree in examples:
+            batch, (head_symbols, child_symbols) = output.batch, self._symbols(output)
+            self.theta.count(counts["theta"], head_symbols, child_symbols, batch.runs, tree)
             if self.stopping:
-                self.stopping.count(counts["stopping"], head_classes, batch.runs, tree)
+                self.stopping.count(counts["stopping"], head_symbols, batch.runs, tree)
             if self.endings:
-                self.endings.count(counts["endings"], batch, head_classes, tree.arcs)
+                self.endings.count(counts["endings"], batch, output.head_classes, tree.arcs)
         return counts
 
     def normalize(self, counts: Counts) -> None:
@@ -79,6 +90,16 @@ class Decoder(nn.Module):
                 counts = part.counts.clone()
                 counts[run] = tensors[f"{name}_counts"]
                 part.update(counts)
+
+    def summary(self, run: int, inventory: Inventory) -> Summary:
+        return self.theta.summary(run, self.lexicon.named(inventory) if self.lexicon else inventory)
+
+    def _symbols(self, output: Output) -> tuple[Tensor, Tensor]:
+        """What θ and valence take each word for, as a head and as a child."""
+        batch, head_classes, child_classes = output
+        if self.lexicon is None:
+            return head_classes, child_classes
+        return self.lexicon(batch.words, head_classes), self.lexicon(batch.words, child_classes)
 
     def _parts(self) -> dict[str, Attachment | Stopping | Endings]:
         parts: dict[str, Attachment | Stopping | Endings | None] = {
