@@ -83,6 +83,8 @@ def test_released_settings_train_the_released_model(
 ):
     if case == "embedding":
         pytest.skip("training it needs a download")
+    if not resumed and release != min(FIXTURES.glob(f"v*/{case}.model")).parent:
+        pytest.skip("an earlier release has this case")
     if resumed:
         shutil.copy(release / f"{case}.checkpoint", tmp_path / "checkpoint")
     save.train(case, tmp_path, "resume=true")

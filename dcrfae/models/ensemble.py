@@ -30,7 +30,8 @@ def vote(members: Sequence[tuple[Model, Text]]) -> tuple[Ints, NDArray[np.float6
         mean = torch.cat(
             [posteriors.to(model.device).view(-1, *batch.grid) for posteriors in each]
         ).mean(0)
-        best, words = model.best(batch, Scores(mean)).heads, text.word_indices(batch.chosen[0])
+        best = model.best(batch, Scores(mean), parsing=True).heads
+        words = text.word_indices(batch.chosen[0])
         heads[words] = batch.to_words(best)[0]
         confidence[words] = batch.to_words(mean.gather(1, best[:, None])[:, 0])[0]
     return heads, confidence

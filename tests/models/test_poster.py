@@ -13,6 +13,7 @@ from dcrfae.learning import preparing
 from dcrfae.learning.loop import train
 from dcrfae.models.base import CONSTRAINED
 from dcrfae.models.baselines.viterbi_dmv import starting_counts
+from dcrfae.models.ensemble import vote
 from dcrfae.parts.decoders.decoder import Output
 from dcrfae.trees.devices import CPU, Choice
 from tests.support import same_state, started, text_of, whole
@@ -89,6 +90,13 @@ def test_constrained_work_stays_on_the_cpu(marked, monkeypatch):
 def test_refusals(marked, keys, cause):
     with pytest.raises(InputError, match=cause):
         prepared(marked, **keys)
+
+
+def test_an_ensemble_votes_under_the_constraint_of_parsing(marked):
+    keys = {"constraint": {"training": "loose"}, "decode": "minimum_risk"}
+    trainer = started(marked, model="dmv", **keys)
+    model, text = trainer.model, trainer.text
+    assert (vote([(model, text)])[0] == model.parse(text)[0]).all()
 
 
 def test_the_start():
