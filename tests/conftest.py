@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 from pathlib import Path
@@ -11,6 +12,10 @@ from dcrfae.corpus.corpus import Corpus
 from tests.support import write_conllu
 
 _DATA = os.environ.get("DCRFAE_DATA")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # so that no collection walks through PyTorch's modules again
 
 
 def pytest_runtest_setup(item):

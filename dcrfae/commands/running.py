@@ -1,5 +1,6 @@
 """Runs a command under Hydra, and turns each mistake of the user's into one line."""
 
+import gc
 import importlib
 import io
 import os
@@ -9,6 +10,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from importlib.util import find_spec
+from types import ModuleType
 
 import hydra
 from hydra.core.config_store import ConfigStore
@@ -40,8 +42,7 @@ def run(command: str) -> None:
                 settings = config.typed(schema, values)
                 registry.import_modules(arguments.modules_of(settings.imports))  # in a worker too
                 # Not before now, so that a mistake is reported without waiting for PyTorch.
-                module = importlib.import_module(f"dcrfae.commands.{command}")
-                return module.main(settings, arguments.call_of(given))
+                return _imported(command).main(settings, arguments.call_of(given))
             except Exception as error:
                 error.__dict__[_FROM_JOB] = True
                 raise
@@ -57,6 +58,19 @@ def run(command: str) -> None:
         _offer_options(has_language=any(argument.startswith("+lang=") for argument in given))
         with _explained(name):
             hydra.main(str(config.CONF), name, version_base="1.3")(job)()
+
+
+def _imported(command: str) -> ModuleType:
+    """Imports make many objects that never die, and collecting among them takes seconds."""
+    name = f"dcrfae.commands.{command}"
+    if name not in sys.modules:
+        gc.disable()
+        try:
+            importlib.import_module(name)
+            gc.freeze()
+        finally:
+            gc.enable()
+    return sys.modules[name]
 
 
 def _offer_options(has_language: bool) -> None:

@@ -127,26 +127,29 @@ def test_a_folder_that_cannot_be_locked_is_used_all_the_same(data, tmp_path, mon
     assert "cannot be locked" in caplog.text
 
 
-@pytest.mark.parametrize(("most", "status"), [(8_000, 0), (1_000, 1)])
-def test_a_full_disk_names_the_file(data, model_file, most, status, tmp_path):
+def test_a_full_disk_names_the_file(data, tmp_path):
     resource = pytest.importorskip("resource")
-
-    def limit():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (most, most))
-
     command = [sys.executable, "-B", "-m", "dcrfae.train", f"data.train={data}/toy/dev.conllu"]
     command += ["epochs=1", "prior=ud", "device=cpu", f"data.dev={data}/toy/dev.conllu"]
-    subprocess.run([*command, "out=first"], cwd=tmp_path, check=True)  # so that all is compiled
-    done = subprocess.run(
-        [*command, "out=run"], cwd=tmp_path, preexec_fn=limit, capture_output=True, text=True
-    )
-    assert done.returncode == status and "Traceback" not in done.stderr
-    if status:
-        assert done.stderr.splitlines()[-1].endswith("File too large: 'run/checkpoint'")
-    else:
-        assert "the curves in run/events" in done.stderr
-        assert json.loads((tmp_path / "run/metrics.json").read_text())["train_seconds"] > 0
+
+    def train(out, most):
+        def limit():
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (most, most))
+
+        done = subprocess.run(
+            [*command, f"out={out}"], cwd=tmp_path, preexec_fn=limit, capture_output=True, text=True
+        )
+        assert "Traceback" not in done.stderr
+        return done
+
+    assert train("first", resource.RLIM_INFINITY).returncode == 0  # and now all is compiled
+    done = train("small", 1000)
+    assert done.returncode == 1
+    assert done.stderr.splitlines()[-1].endswith("File too large: 'small/checkpoint'")
+    done = train("run", (tmp_path / "first/model").stat().st_size + 1000)
+    assert done.returncode == 0 and "the curves in run/events" in done.stderr
+    assert json.loads((tmp_path / "run/metrics.json").read_text())["train_seconds"] > 0
 
 
 def test_a_terminated_parse_leaves_no_draft(model_file, tmp_path):
