@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 import yaml
 from hydra import compose, initialize_config_dir
+from hydra._internal.utils import get_args_parser
 
 from dcrfae import InputError, config
+from dcrfae.commands.arguments import for_hydra
 from tests.support import succeeds
 
 GROUPS = ("variant", "em", "prior", "tags", "trees", "model", "encoder")
@@ -151,3 +153,12 @@ def test_an_empty_table_empties_it(tmp_path):
     succeeds("train", "prior=strong", "prior.leaves={}", "epochs=0", "out=run", cwd=tmp_path)
     prior = yaml.safe_load((tmp_path / "run/config.yaml").read_text())["prior"]
     assert prior["leaves"] == {} and prior["rules"]
+
+
+@pytest.mark.parametrize(
+    "flag", [["--config-dir", "mine"], ["--cfg", "job"], ["--resolve"]], ids=str
+)
+def test_a_flag_may_stand_between_keys(flag):
+    given = get_args_parser().parse_args(for_hydra(["mu=0", *flag, "p=0.1"], "train"))
+    assert given.overrides == ["mu=0", "p=0.1"]
+    assert vars(given)[flag[0][2:].replace("-", "_")] == (flag[1:] or [True])[0]

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,10 @@ from dcrfae.config.keys import Role, having, is_table
 from dcrfae.core.errors import InputError
 
 _SWEEP = ("-m", "--multirun")
+_WITH_VALUE = (  # Hydra's flags that take one
+    *("--config-dir", "-cd", "--config-path", "-cp", "--config-name", "-cn"),
+    *("--cfg", "-c", "--package", "-p", "--experimental-rerun"),
+)
 _APPENDED = ("lang", "preset", "tuned")  # groups that Hydra takes only with a +
 
 
@@ -32,18 +37,20 @@ def is_sweep(arguments: list[str]) -> bool:
 def for_hydra(arguments: list[str], command: str) -> list[str]:
     if command == "report" and arguments and not re.search("=|^-", arguments[0]):
         arguments = [f"input={arguments[0]}", *arguments[1:]]
-    flags = [argument for argument in arguments if argument in _SWEEP]  # argparse wants them apart
-    rest = [_one(a, command, is_sweep(arguments)) for a in arguments if a not in _SWEEP]
-    first = next(
-        (i for i, argument in enumerate(rest) if re.match(r"[^-].*=", argument)), len(rest)
-    )
+    flags, rest = [], []  # argparse takes no flag between two keys
+    for before, argument in pairwise(["", *arguments]):
+        is_value = before in _WITH_VALUE or (before in ("--info", "-i") and "=" not in argument)
+        if argument.startswith("-") or is_value:
+            flags.append(argument)
+        else:
+            rest.append(_one(argument, command, is_sweep(arguments)))
     defaults = []  # they come first, so that the user's own win
     if command == "train" and is_sweep(arguments):
         unnamed = ",".join(having(Role.NOT_IN_FOLDER_NAME))
         defaults.append(f"hydra.job.config.override_dirname.exclude_keys=[{unnamed}]")
     if "hydra/sweeper=optuna" in rest:
         defaults.append("hydra.sweeper.direction=maximize")
-    return [*flags, *rest[:first], *defaults, *rest[first:]]
+    return [*defaults, *rest, *flags]
 
 
 def _one(argument: str, command: str, sweeping: bool) -> str:
