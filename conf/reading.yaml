@@ -1,3 +1,8 @@
 # What the commands that read sentences share.
 format: null
 encoding: utf-8
+
+text:  # null is as the model was trained
+  language: null
+  letters: null
+  stops: null

@@ -12,7 +12,7 @@ from dcrfae.corpus.words import folded
 ATTRIBUTE = re.compile(r"word|(prefix|suffix)([1-9]\d*)|feats(?:\.(\S+))?")
 
 
-def hashed(attribute: str, forms: Array, feats: Array) -> Ints:
+def hashed(attribute: str, forms: Array, feats: Array, language: str = "") -> Ints:
     """Saved models depend on these numbers: they must not change."""
     found = ATTRIBUTE.fullmatch(attribute)
     assert found, attribute
@@ -21,7 +21,7 @@ def hashed(attribute: str, forms: Array, feats: Array) -> Ints:
         return _numbered(feats.tolist(), lambda cell: _value_of(feature, cell))
     if attribute == "feats":
         return _numbered(feats.tolist(), lambda cell: "|".join(sorted(cell.split("|"))))
-    words = folded(forms.tolist())
+    words = folded(forms.tolist(), language)
     if affix == "prefix":
         return _numbered(words, lambda word: word[: int(letters)])
     if affix == "suffix":

@@ -16,6 +16,7 @@ from dcrfae.classes.universal import PUNCT, UniversalMap, by_spelling
 from dcrfae.core.arrays import Flags, Ints, offsets_of
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.orthography import Orthography
 from dcrfae.corpus.sentences import BLANK
 from dcrfae.corpus.words import folded
 
@@ -41,6 +42,7 @@ class Classifier:
     stand_ins: dict[str, int]  # by universal tag, the commonest class: it serves for unseen ones
     punctuation: list[str]  # tags that mark punctuation even with no universal tag beside them
     named: dict[str, Any]  # the universal tags that a word list has led to, as a lexicon
+    orthography: Orthography  # that of the training text
 
     @classmethod
     def fit(cls, corpus: Corpus, settings: config.Tags, like: Inventory | None = None) -> Self:
@@ -71,22 +73,30 @@ class Classifier:
         for name, tag in usual.items():
             if tag != BLANK and tag not in stand_ins:
                 stand_ins[tag] = inventory.names.index(name)
-        bare = cls(settings.name, learned, universal_map, inventory, stand_ins, punctuation, named)
+        bare = cls(
+            settings.name,
+            learned,
+            universal_map,
+            inventory,
+            stand_ins,
+            punctuation,
+            named,
+            corpus.orthography,
+        )
         return replace(bare, inventory=bare._observed(corpus, settings))
 
     def _observed(self, corpus: Corpus, settings: config.Tags) -> Inventory:
         """The inventory, with what the text shows of its classes."""
         text, inventory = self.classify(corpus).text, self.inventory
-        forms = text.forms.tolist()
         if scheme(self.scheme).reads_tags == "never" and not self.named:
             from dcrfae.classes.induction import roles  # SciPy is slow to import
 
-            inventory = roles.derive(inventory, text, folded(forms))
+            inventory = roles.derive(inventory, text, text.types())
         return replace(
             inventory,
             sides=order.sides(text, len(inventory)),
             orders=order.orders(text, inventory),
-            endings=endings.common(text.classes, forms) if settings.endings else [],
+            endings=endings.common(text.classes, text.types()) if settings.endings else [],
         )
 
     @property
@@ -99,6 +109,7 @@ class Classifier:
             raise InputError(
                 f"{corpus.untagged[0]} has no tags, and this parser reads them; {PLAIN_TEXT}"
             )
+        corpus = corpus.written_in(self.orthography)
         universal = self.universal.tags(corpus) if self.reads_tags else by_spelling(corpus)
         pairs = _classes_and_tags(corpus, universal, self.scheme, self.learned, self.named)
         index = {name: i for i, name in enumerate(self.inventory.names) if i > UNKNOWN}
@@ -122,11 +133,13 @@ class Classifier:
         kept = ~punctuation
         forms, feats = (np.array(c, dtype=object)[kept] for c in (corpus.forms, corpus.feats))
         classes = numbered_endings = classes[kept]
+        language = self.orthography.language
         if self.inventory.endings:
-            numbered_endings = endings.number(classes, forms.tolist(), self.inventory)
+            words = folded(forms.tolist(), language)
+            numbered_endings = endings.number(classes, words, self.inventory)
         marks_before = offsets_of(punctuation)[:-1][kept]
         offsets = offsets_of(corpus.count(kept))
-        return Text(offsets, classes, marks_before, numbered_endings, forms, feats)
+        return Text(offsets, classes, marks_before, numbered_endings, forms, feats, None, language)
 
 
 def share(part: int, whole: int) -> str:
@@ -138,7 +151,8 @@ def _name_words(corpus: Corpus, settings: config.Tags, learned: dict[str, Any]) 
     from dcrfae.classes.induction import lexicon, naming, word_list
     from dcrfae.classes.induction.stream import Stream
 
-    listed = word_list.read_word_list(str(settings.words), settings.encoding)
+    language = corpus.orthography.language
+    listed = word_list.read_word_list(str(settings.words), settings.encoding, language)
     texts, classes = lexicon.texts(corpus, settings), list[str]()
     for text in texts:
         universal = by_spelling(text)

@@ -6,21 +6,21 @@ import numpy as np
 
 from dcrfae.classes.text import Inventory
 from dcrfae.core.arrays import Ints
-from dcrfae.corpus.words import folded
 
 _LEAST, _MOST = 20, 500  # sightings of an ending that is kept, and endings
 
 
-def common(classes: Ints, forms: list[str]) -> list[tuple[int, str]]:
-    counts = Counter(zip(classes.tolist(), _letters(forms), strict=True))
+def common(classes: Ints, words: list[str]) -> list[tuple[int, str]]:
+    """`words` are folded, here and below."""
+    counts = Counter(zip(classes.tolist(), _letters(words), strict=True))
     return sorted(ending for ending, count in counts.most_common(_MOST) if count >= _LEAST)
 
 
-def number(classes: Ints, forms: list[str], inventory: Inventory) -> Ints:
+def number(classes: Ints, words: list[str], inventory: Inventory) -> Ints:
     ids = {(tag, letter): i for i, (tag, letter) in enumerate(inventory.endings, len(inventory))}
-    endings = zip(classes.tolist(), _letters(forms), strict=True)
+    endings = zip(classes.tolist(), _letters(words), strict=True)
     return np.array([ids.get(ending, ending[0]) for ending in endings], dtype=np.int64)
 
 
-def _letters(forms: list[str]) -> list[str]:
-    return [word[-1:] for word in folded(forms)]
+def _letters(words: list[str]) -> list[str]:
+    return [word[-1:] for word in words]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from dcrfae.classes import attributes
 from dcrfae.core.arrays import Array, Ints, Ragged, offsets_of
 from dcrfae.corpus.annotation import Annotation
+from dcrfae.corpus.words import folded
 
 ROOT, UNKNOWN = 0, 1  # the classes that every inventory starts with
 
@@ -36,6 +37,7 @@ class Text(Ragged):
     forms: Array
     feats: Array
     annotation: Annotation | None = None  # only for a model that learns from trees
+    language: str = ""  # whose casing folds the forms
     _hashed: dict[str, Ints] = field(default_factory=dict, init=False)
 
     def select(self, sentences: Ints) -> "Text":
@@ -48,10 +50,16 @@ class Text(Ragged):
             self.forms[words],
             self.feats[words],
             self.annotation.select(words) if self.annotation else None,
+            self.language,
         )
+
+    def types(self) -> list[str]:
+        return folded(self.forms.tolist(), self.language)
 
     def hashed(self, attribute: str) -> Ints:
         """Each word's value of one of `attributes.ATTRIBUTE`, as a number above 0."""
         if attribute not in self._hashed:
-            self._hashed[attribute] = attributes.hashed(attribute, self.forms, self.feats)
+            self._hashed[attribute] = attributes.hashed(
+                attribute, self.forms, self.feats, self.language
+            )
         return self._hashed[attribute]

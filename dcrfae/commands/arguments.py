@@ -57,7 +57,7 @@ def _one(argument: str, command: str, sweeping: bool) -> str:
     """Accept `lang=` for `+lang=`, and file names that Hydra's grammar takes only in quotes."""
     key, equals, value = argument.partition("=")
     bare = key.lstrip("+") if key.lstrip("+") in _APPENDED else key
-    is_hydras = re.search(r"""^['"]|^\[['"]|\$\{|^null$|^\[\]$""", value)
+    is_hydras = re.search(r"""^(['"]).*\1|^\[['"]|\$\{|^null$|^\[\]$""", value)
     if bare in having(Role.NAME) and equals and not is_hydras:
         if bare in having(Role.LIST) and value.startswith("[") and value.endswith("]"):
             value = f"[{','.join(_quoted(item.strip()) for item in value[1:-1].split(','))}]"

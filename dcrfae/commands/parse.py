@@ -40,13 +40,20 @@ def main(settings: config.Parse, call: Call) -> None:
 def parse_files(settings: config.Parse) -> None:
     device, trees = settings.device, settings.trees
     members = {
-        name: Pipeline.load(name, device, trees.name, trees.projective, settings.decode)
+        name: Pipeline.load(name, device, trees.name, trees.projective, settings.decode).with_text(
+            settings.text
+        )
         for name in _model_files(settings.model)
     }
     if settings.decode == "best" and len(members) > 1:
         warn_of_no_effect(["decode"], "an ensemble always decodes by minimum risk")
+    first = next(iter(members.values()))
     sentences = read_sentences(
-        settings.input, settings.format, settings.encoding, max_words=settings.max_words
+        settings.input,
+        settings.format,
+        settings.encoding,
+        max_words=settings.max_words,
+        orthography=first.classifier.orthography,
     )
     to_file = settings.output not in (None, "-")
     writer = Writer("ID", "HEAD", "DEPREL", *(["MISC"] if settings.confidence else []))

@@ -2,7 +2,6 @@
 
 import sys
 from collections import Counter, defaultdict
-from itertools import compress
 
 import numpy as np
 
@@ -15,9 +14,9 @@ from dcrfae.commands.arguments import Call
 from dcrfae.core.errors import InputError, warn_of_no_effect
 from dcrfae.core.files import write_text
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.orthography import PLAIN
 from dcrfae.corpus.reading import read_sentences
 from dcrfae.corpus.sentences import BLANK, XPOS
-from dcrfae.corpus.words import folded
 from dcrfae.corpus.writing import Writer
 from dcrfae.pipeline.pipeline import Pipeline
 from dcrfae.scoring.classes import many_to_one, v_measure
@@ -34,14 +33,15 @@ def main(settings: config.Tag, call: Call) -> None:
 
 def tag_files(settings: config.Tag) -> str:
     """Returns the description of the classes."""
-    sentences = list(read_sentences(settings.input, settings.format, settings.encoding))
-    corpus = Corpus.of(sentences)
+    saved = Pipeline.load(settings.model).with_text(settings.text) if settings.model else None
+    orthography = saved.classifier.orthography if saved else PLAIN.updated(**vars(settings.text))
+    sentences = list(
+        read_sentences(settings.input, settings.format, settings.encoding, orthography=orthography)
+    )
+    corpus = Corpus.of(sentences).written_in(orthography)
     if not len(corpus):
         raise InputError(f"{settings.input} has no sentences")
-    if settings.model:
-        classifier = Pipeline.load(settings.model).classifier
-    else:
-        classifier = Classifier.fit(corpus, settings.tags)
+    classifier = saved.classifier if saved else Classifier.fit(corpus, settings.tags)
     text, marks, _ = classifier.classify(corpus)
 
     if settings.output:
@@ -56,9 +56,7 @@ def tag_files(settings: config.Tag) -> str:
             write_text(settings.output, written)
 
     members = defaultdict[int, Counter[str]](Counter)
-    for tag, word in zip(
-        text.classes.tolist(), compress(folded(corpus.forms), ~marks), strict=True
-    ):
+    for tag, word in zip(text.classes.tolist(), text.types(), strict=True):
         members[tag][word] += 1
     lines = _listing(classifier.inventory, members, settings.top)
     gold = np.array(classifier.universal.tags(corpus))[~marks]

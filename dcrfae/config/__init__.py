@@ -15,6 +15,7 @@ from dcrfae.config.schema import (
     Show,
     Tag,
     Tags,
+    TextKeys,
     Train,
     Trees,
 )
@@ -33,6 +34,7 @@ __all__ = [
     "Show",
     "Tag",
     "Tags",
+    "TextKeys",
     "Train",
     "Trees",
     "at_least",

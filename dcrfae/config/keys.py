@@ -72,6 +72,9 @@ KEYS = {
     "tags.map": _FILE,
     "tags.text": _FILES,
     "tags.words": _FILE,
+    "text": Role.NOT_IN_STAGE,
+    "text.letters": Role.NAME | Role.NOT_IN_FOLDER_NAME,
+    "text.stops": Role.NAME | Role.NOT_IN_FOLDER_NAME,
     # Running
     "device": _MACHINE | Role.NOT_IN_STAGE,
     "imports": _FOLDER | _FILES,

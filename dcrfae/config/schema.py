@@ -135,6 +135,15 @@ class Data:
 
 
 @dataclass
+class TextKeys:
+    """None is as the model or the corpus has it."""
+
+    language: str | None = None
+    letters: str | None = None
+    stops: str | None = None
+
+
+@dataclass
 class Learning:
     """What decides the model that is learned from a corpus."""
 
@@ -186,6 +195,7 @@ class Command:
 class Reading(Command):
     format: str | None
     encoding: str
+    text: TextKeys = field(default_factory=TextKeys, kw_only=True)
 
 
 @dataclass

@@ -2,14 +2,16 @@
 
 import operator
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self, SupportsIndex, overload
 
 import numpy as np
 
 from dcrfae.core.arrays import Ints, Ragged, offsets_of
 from dcrfae.core.errors import InputError
+from dcrfae.corpus.orthography import PLAIN, Orthography
 from dcrfae.corpus.sentences import BLANK, DEPREL, FEATS, FORM, HEAD, UPOS, XPOS, Sentence
+from dcrfae.corpus.words import folded
 
 _KEPT = (FORM, UPOS, XPOS, FEATS, HEAD, DEPREL)
 
@@ -32,6 +34,7 @@ class Corpus(Ragged):
     lines: Ints
     sources: list[str]  # one a sentence
     untagged: tuple[str, ...] = ()  # the sources in which no word has a tag
+    orthography: Orthography = PLAIN
 
     @classmethod
     def from_lists(
@@ -100,7 +103,14 @@ class Corpus(Ragged):
         return self.select(np.arange(len(self))[np.asarray(which) if len(which) else []])
 
     def __add__(self, other: Self) -> Self:
-        return self.of([*self, *other])
+        return self.of([*self, *other]).written_in(self.orthography)
+
+    def written_in(self, orthography: Orthography) -> Self:
+        return replace(self, orthography=orthography)
+
+    def types(self) -> list[str]:
+        """Each word, folded as its language asks."""
+        return folded(self.forms, self.orthography.language)
 
     def place(self, word: int) -> str:
         """The file and line of a word, for a message."""
@@ -112,7 +122,8 @@ class Corpus(Ragged):
         columns = ([column[word] for word in words.tolist()] for column in self._columns)
         sources = [self.sources[sentence] for sentence in sentences]
         lengths = self.lengths[sentences]
-        return self._of_columns(lengths, columns, self.lines[words], sources, self.untagged)
+        rest = self.lines[words], sources, self.untagged, self.orthography
+        return self._of_columns(lengths, columns, *rest)
 
     @property
     def _columns(self) -> tuple[list[str], ...]:

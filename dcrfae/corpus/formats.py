@@ -18,6 +18,7 @@ READERS: dict[str, Reader] = {
     "txt": tokenised.read_text,
     "numbered": tokenised.read_numbered,
     "crfae": tables.read_crfae,
-    "raw": raw.read_raw,
 }
-HEADLESS = ("vertical", "pos", "txt", "numbered", "raw")
+UNTOKENISED = {"raw": raw.read_raw, "lines": raw.read_sentence_lines}  # they take an Orthography
+FORMATS = (*READERS, *UNTOKENISED)
+HEADLESS = ("vertical", "pos", "txt", "numbered", *UNTOKENISED)

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
+import regex
+
 from dcrfae.corpus.cells import MARKUP
 from dcrfae.corpus.lines import Lines
 
@@ -13,8 +15,11 @@ log = logging.getLogger(__name__)
 _LINES, _CHARACTERS = 100, 2000  # how many lines are judged, and how much of each
 _MOST = 0.8  # the share of lines or of words that must look a certain way
 
-_ATTACHED = re.compile(r"[^\s.]{2}[.,;:?!।،؟](?!\S)|\S[。、]\S")
-_DETACHED = re.compile(r"(?<!\S)[.,;:?!।،؟。、](?!\S)")
+_MARK = r"[\p{Terminal_Punctuation}།]"
+# Where no blanks part the words: a mark after a letter, or more letters than any word has
+_UNSPACED_TEXT = r"[\p{L}\p{M}][。、，！？។။།።]|[\p{Han}\p{Hiragana}]{10,}|\p{Line_Break=SA}{25,}"
+_ATTACHED = regex.compile(rf"[^\s.]{{2}}(?<!(?<!\S)\p{{P}}+){_MARK}(?!\S)|{_UNSPACED_TEXT}")
+_DETACHED = regex.compile(rf"(?<!\S){_MARK}+(?!\S)")
 _CONLL = re.compile(r"\d+([-.]\d+)?((\t[^\t]*){5,}|( +\S+){5} +(\d+|_)( +\S+){3})")
 _NAME_AND_SENTENCE = re.compile(r"\S*\d\S*\t[^\t]+")
 _NUMBER = re.compile(r"(\d{1,9})[.):]?\s+\S")
@@ -22,7 +27,7 @@ _SLASH_TAG = re.compile(r"\S+/[^/\s]+")
 _OTHER_TAG = re.compile(r"\S+[_|][^\sa-z]+")
 _MALT_TAB = re.compile(r"[^\t]+\t[^\t]+\t\d+(\t[^\t]+)?")
 _HEADS = re.compile(r"\d+(\t\d+)*")
-_WORD = re.compile(r"\S{0,29}[^\s。]|。")
+_WORD = re.compile(r"\S{1,30}")
 
 
 def watched(lines: Lines, source: str, is_numbered: bool = False) -> Iterator[tuple[int, str]]:
@@ -38,8 +43,9 @@ def watched(lines: Lines, source: str, is_numbered: bool = False) -> Iterator[tu
     elif _looks_untokenised(sample):
         condition = ", once the numbers are removed" if is_numbered else ""
         log.warning(
-            f"Warning: {source} looks untokenised, with punctuation inside its words; "
-            f"format=raw splits it into sentences and words{condition}"
+            f"Warning: {source} looks untokenised, with punctuation or several words run together; "
+            f"format=raw splits it into sentences and words, and format=lines splits each line "
+            f"into words{condition}"
         )
     yield from lines
 
@@ -75,7 +81,9 @@ def _counts_up(lines: list[str]) -> bool:
 
 def _has_a_word_a_line(lines: list[str]) -> bool:
     same_width = len({line.count("\t") for line in lines}) == 1
-    return same_width and _mostly(_WORD, [line.partition("\t")[0] for line in lines])
+    words = [line.partition("\t")[0] for line in lines]
+    is_text = 2 * sum(regex.search(_UNSPACED_TEXT, word) is not None for word in words) > len(words)
+    return same_width and not is_text and _mostly(_WORD, words)
 
 
 def _looks_untokenised(lines: list[str]) -> bool:

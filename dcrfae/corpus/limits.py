@@ -19,7 +19,9 @@ def too_long(source: str, line: int, limit: int, unit: str, advice: str) -> Inpu
     )
 
 
-def within(sentences: Iterable[Sentence], max_words: int) -> Iterator[Sentence]:
+def within(
+    sentences: Iterable[Sentence], max_words: int, advice: str | None = None
+) -> Iterator[Sentence]:
     """The sentences, up to the first that is too long to parse, which is refused."""
     for sentence in sentences:
         if len(sentence.rows) > max_words:
@@ -27,6 +29,6 @@ def within(sentences: Iterable[Sentence], max_words: int) -> Iterator[Sentence]:
                 sentence.source,
                 sentence.lines[0],
                 f"a sentence of {len(sentence.rows)} words, more than max_words={max_words}; "
-                "split it, or raise that limit",
+                "split it, or raise that limit" + (f"; {advice}" if advice else ""),
             )
         yield sentence

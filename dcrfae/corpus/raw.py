@@ -1,29 +1,35 @@
-"""Running text to sentences, by ICU, and to words, by Unicode's word boundaries."""
+"""Untokenised text: running on, or with a sentence on each line."""
 
-import re
+import logging
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import islice
 
+from dcrfae.corpus.boundaries import BLANKS, WORD_BREAK, Boundaries, cleaned
 from dcrfae.corpus.limits import MOST_CHARACTERS, MOST_WORDS, too_long
 from dcrfae.corpus.lines import Lines
+from dcrfae.corpus.orthography import Orthography
 from dcrfae.corpus.sentences import MISC, Sentence
 
-_LOCALE = "en@ss=standard"  # Unicode's rules, but for no break after abbreviations such as "Mr."
+log = logging.getLogger(__name__)
+
+NO_STOP = "text.stops names the marks that end a sentence, and format=lines reads a sentence a line"
+
 _AT_ONCE = 500_000  # characters of a paragraph that are gathered before it is split
-_OTHER_BLANK = re.compile(r"[^\S ]")  # ICU would end a sentence at some of these
-_ADVICE = "no full stop, question mark or blank line ends it"
+_ADVICE = f"no full stop, question mark or blank line ends it; {NO_STOP}"
 
 
-def read_raw(lines: Lines, source: str) -> Iterator[Sentence]:
+def read_raw(lines: Lines, source: str, orthography: Orthography) -> Iterator[Sentence]:
     """A blank line ends a paragraph; other line breaks are blanks.
 
     A long line may come in several pieces that have the same number.
     """
-    paragraph, previous = _Paragraph(source), 0
-    for number, piece in lines:
+    paragraph, previous = _Paragraph(source, Boundaries(orthography)), 0
+    for number, written in lines:
+        piece = cleaned(written)
         if number == previous:
             paragraph.add(number, piece)
-        elif piece.strip():
+        elif piece.strip(BLANKS):
             paragraph.add(number, " " + piece)
         else:
             yield from paragraph.sentences(is_complete=True)
@@ -31,37 +37,62 @@ def read_raw(lines: Lines, source: str) -> Iterator[Sentence]:
             yield from paragraph.sentences(is_complete=False)
         previous = number
     yield from paragraph.sentences(is_complete=True)
+    if paragraph.without_stop > paragraph.with_stop:
+        where = "in most of" if paragraph.with_stop else "in"
+        log.warning(f"Warning: no sentence end was found {where} {source}; {NO_STOP}")
+
+
+def read_sentence_lines(lines: Lines, source: str, orthography: Orthography) -> Iterator[Sentence]:
+    boundaries = Boundaries(orthography)
+    for number, written in lines:
+        line = cleaned(written)
+        words = [(number, span) for span in islice(boundaries.words(line), MOST_WORDS + 1)]
+        if len(words) > MOST_WORDS:
+            raise too_long(source, number, MOST_WORDS, "words", "format=raw splits running text")
+        if words:
+            yield _sentence(source, line, words)
+
+
+def _sentence(source: str, text: str, words: list[tuple[int, slice]], after: str = "") -> Sentence:
+    """`words` has each word's line and its place in `text`, which `after` follows."""
+    comment = f"# text = {' '.join(text.replace(WORD_BREAK, '').split())}"
+    sentence = Sentence(source, extras=[(0, comment)], needs_comments=True)
+    text += after
+    for line, span in words:
+        sentence.add(line, text[span])
+        if text[span.stop : span.stop + 2].lstrip(WORD_BREAK)[:1].strip():
+            sentence.rows[-1][MISC] = "SpaceAfter=No"
+    return sentence
 
 
 class _Paragraph:
     """The text that has been read, and not yet given out as sentences."""
 
-    def __init__(self, source: str) -> None:
-        self.source = source
+    def __init__(self, source: str, boundaries: Boundaries) -> None:
+        self.source, self.boundaries = source, boundaries
         self.pieces: list[str] = []
         self.starts: list[int] = []  # where each line starts in the joined pieces
         self.numbers: list[int] = []
         self.size = self.held_back = 0
+        self.with_stop = self.without_stop = 0  # characters in the file's sentences so far
 
     @property
     def is_full(self) -> bool:
         return self.size - self.held_back > _AT_ONCE
 
     def add(self, number: int, piece: str) -> None:
-        self.pieces.append(_OTHER_BLANK.sub(" ", piece))
+        self.pieces.append(piece)
         self.starts.append(self.size)
         self.numbers.append(number)
         self.size += len(piece)
 
     def sentences(self, is_complete: bool) -> Iterator[Sentence]:
         """Until the paragraph is complete, two are held back: what follows may join them."""
-        from icu4py.breakers import SentenceBreaker  # not before now, as most runs do not need it
-
         text, start = "".join(self.pieces), 0
-        found = list(SentenceBreaker(text, _LOCALE))
+        found = self.boundaries.sentences(text)
         ready = len(found) if is_complete else max(len(found) - 2, 0)
         for written in found[:ready]:
-            if written.strip():
+            if written.strip(BLANKS):
                 yield self._sentence(text, start, written)
             start += len(written)
         self._forget(text, start)
@@ -87,17 +118,14 @@ class _Paragraph:
             raise too_long(self.source, self._line(start), MOST_WORDS, "words", _ADVICE)
 
     def _sentence(self, text: str, place: int, written: str) -> Sentence:
-        import regex
-
         self._check_length(written, place)
-        comment = f"# text = {' '.join(written.split())}"
-        sentence = Sentence(self.source, extras=[(0, comment)], needs_comments=True)
-        for piece in regex.splititer(r"(?V1w)\b", written):
-            for word in piece.split():
-                place = text.index(word, place) + len(word)
-                sentence.add(self._line(place - 1), word)
-                if text[place : place + 1].strip():
-                    sentence.rows[-1][MISC] = "SpaceAfter=No"
-            if len(sentence.rows) > MOST_WORDS:
-                raise too_long(self.source, sentence.lines[0], MOST_WORDS, "words", _ADVICE)
-        return sentence
+        if self.boundaries.has_stop(written):
+            self.with_stop += len(written)
+        else:
+            self.without_stop += len(written)
+        spans = islice(self.boundaries.words(written), MOST_WORDS + 1)
+        words = [(self._line(place + span.stop - 1), span) for span in spans]
+        if len(words) > MOST_WORDS:
+            raise too_long(self.source, words[0][0], MOST_WORDS, "words", _ADVICE)
+        end = place + len(written)
+        return _sentence(self.source, written, words, after=text[end : end + 1])

@@ -1,26 +1,45 @@
 """From names of files to sentences."""
 
 import glob
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from dcrfae.core.errors import InputError, unknown
 from dcrfae.core.files import PathLike
 from dcrfae.corpus.corpus import Corpus
-from dcrfae.corpus.formats import READERS
+from dcrfae.corpus.formats import FORMATS, READERS, UNTOKENISED
 from dcrfae.corpus.limits import within
 from dcrfae.corpus.lines import STANDARD_INPUT, codec_of, read_lines
+from dcrfae.corpus.orthography import PLAIN, Orthography
+from dcrfae.corpus.raw import NO_STOP
 from dcrfae.corpus.sentences import Sentence
 
 Files = PathLike | Sequence[PathLike]
 
 
-def read(files: Files, *, format: str | None = None, encoding: str = "utf-8") -> Corpus:
+def read(
+    files: Files,
+    *,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    text: Mapping[str, str | None] | None = None,
+) -> Corpus:
     """Read a file, a glob or a list of them, gzipped or not; `"-"` is standard input.
 
     `format` is needed where the suffix names none, as `.conllu`, `.pos` and `.txt` do.
+    `text` has the keys `language`, `letters` and `stops`; a parser that is trained on the corpus
+    remembers them.
     """
-    return Corpus.of(read_sentences(files, format, encoding))
+    if not isinstance(text, Mapping | None):
+        raise InputError("text must be a dict, such as {'language': 'tr'}")
+    return read_corpus(files, format, encoding, PLAIN.updated(**text or {}))
+
+
+def read_corpus(
+    files: Files, format: str | None, encoding: str, orthography: Orthography
+) -> Corpus:
+    sentences = read_sentences(files, format, encoding, orthography=orthography)
+    return Corpus.of(sentences).written_in(orthography)
 
 
 def read_sentences(
@@ -29,20 +48,26 @@ def read_sentences(
     encoding: str,
     key: str = "encoding",
     max_words: int | None = None,
+    orthography: Orthography = PLAIN,
 ) -> Iterator[Sentence]:
     """The sentences one by one. All names are checked before the first is read.
 
     `key` is the setting that `encoding` came from. A sentence longer than `max_words` is refused.
     """
-    if format is not None and format not in READERS:
-        raise unknown("format", format, READERS)
+    if format is not None and format not in FORMATS:
+        raise unknown("format", format, FORMATS)
     codec, names = codec_of(encoding), expand(files)
     formats = [format or _required_format(name) for name in names]
     for name, own in zip(names, formats, strict=True):
         source = "standard input" if name == STANDARD_INPUT else name
         lines = read_lines(name, source, codec, key, in_pieces=own == "raw")
-        sentences = READERS[own](lines, source)
-        yield from sentences if max_words is None else within(sentences, max_words)
+        if own in UNTOKENISED:
+            sentences = UNTOKENISED[own](lines, source, orthography)
+        else:
+            sentences = READERS[own](lines, source)
+        if max_words is not None:
+            sentences = within(sentences, max_words, NO_STOP if own == "raw" else None)
+        yield from sentences
 
 
 def lines_of(name: str, encoding: str) -> Iterator[tuple[int, str]]:
@@ -72,11 +97,11 @@ def expand(files: Files) -> list[str]:
 def format_of(name: str) -> str | None:
     """The format that a file's suffix names. Standard input is CoNLL-U."""
     suffix = Path(name.lower().removesuffix(".gz")).suffix[1:]
-    return "conllu" if name == STANDARD_INPUT else suffix if suffix in READERS else None
+    return "conllu" if name == STANDARD_INPUT else suffix if suffix in FORMATS else None
 
 
 def _required_format(name: str) -> str:
     format = format_of(name)
     if format is None:
-        raise InputError(f"{name}: the suffix names no format; set format={'|'.join(READERS)}")
+        raise InputError(f"{name}: the suffix names no format; set format={'|'.join(FORMATS)}")
     return format

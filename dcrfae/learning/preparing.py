@@ -17,6 +17,7 @@ from dcrfae.core.errors import InputError
 from dcrfae.corpus.annotation import Annotation
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.learning.idle import warn_of_idle_keys
+from dcrfae.learning.long_sentences import likely_cause, warn_of_long_sentences
 from dcrfae.learning.recorded import record_of
 from dcrfae.learning.stages import Stage, stages_of
 from dcrfae.learning.warm_start import WarmStart
@@ -65,6 +66,7 @@ def prepare(
     device, reason = choose_device(settings.device, settings.trees.name, _host_work(stages), job)
     if not len(corpus):
         raise InputError("the training set is empty: it has no sentences")
+    corpus = corpus.written_in(corpus.orthography.updated(**vars(settings.text)))
     saved = Pipeline.load(settings.init) if settings.init else None
     log.info(_opening(settings, device, reason))
     warn_of_idle_tag_keys(settings.tags, typed)
@@ -86,6 +88,8 @@ def prepare(
                 f"{stage.data.max_length} words: {len(text.classes):,} words with "
                 f"{len(np.unique(text.classes))} tags, on {device}"
             )
+            if "epochs" in kind.reads:
+                warn_of_long_sentences(corpus, classified.text.lengths, stage.data.max_length)
         decoding = _decoding(stage, settings.trees.name)
         blueprint = Blueprint(name, classifier.inventory, seeds, decoding)
         trainers.append(kind(Task(stage, blueprint, text, device)))
@@ -116,9 +120,11 @@ def _training_text(corpus: Corpus, classified: Classified, most: int, reads_head
     """The one place where heads can reach a model."""
     text = classified.text
     if not len(kept := _short_enough(text, most)):
+        cause = likely_cause(corpus, text.lengths, most)
         raise InputError(
             f"the training set is empty: {corpus.sources[0]} has no sentences of 1 to "
             f"data.max_length={most} words, not counting punctuation"
+            + (f"; {cause}" if cause else "")
         )
     if reads_heads:
         text = replace(text, annotation=Annotation.of_whole_trees(corpus, ~classified.punctuation))

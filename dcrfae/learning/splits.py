@@ -10,7 +10,8 @@ from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.formats import HEADLESS
 from dcrfae.corpus.heads import check_heads
 from dcrfae.corpus.limits import within
-from dcrfae.corpus.reading import Files, format_of, read, read_sentences
+from dcrfae.corpus.orthography import PLAIN
+from dcrfae.corpus.reading import Files, format_of, read_corpus, read_sentences
 
 SPLITS = ("train", "dev", "test")
 
@@ -68,7 +69,7 @@ def _read(files: Files, settings: config.Train, split: str) -> Corpus:
     """Training leaves long sentences out, but those of dev and test are all parsed and scored."""
     format = _format(settings, split)
     if split == "train":
-        return read(files, format=format, encoding=settings.encoding)
+        return read_corpus(files, format, settings.encoding, PLAIN.updated(**vars(settings.text)))
     corpus = Corpus.of(
         read_sentences(files, format, settings.encoding, max_words=settings.max_words)
     )

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +16,7 @@ from dcrfae.core.arrays import Ints
 from dcrfae.core.errors import InputError
 from dcrfae.core.files import PathLike
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.orthography import Orthography
 from dcrfae.corpus.punctuation import attach
 from dcrfae.models import trainer_class
 from dcrfae.models.base import CONSTRAINED, CROSSING, VALENCE, Blueprint, Model
@@ -35,6 +36,11 @@ class Pipeline:
     classifier: Classifier
     model: Model
     settings: dict[str, Any]  # how it was trained; parsing does not read it
+
+    def with_text(self, text: config.TextKeys) -> Self:
+        """With the keys that are set in place of those that it was trained with."""
+        orthography = self.classifier.orthography.updated(**vars(text))
+        return replace(self, classifier=replace(self.classifier, orthography=orthography))
 
     def save(self, path: PathLike, run: int = 0) -> None:
         structure, classifier = asdict(self.model.structure), asdict(self.classifier)
@@ -108,6 +114,7 @@ def _classifier(fields: dict[str, Any]) -> Classifier:
     registry.find("tag_scheme", fields["scheme"])
     fields["universal"] = UniversalMap(**fields["universal"])
     fields["inventory"] = Inventory(**fields["inventory"])
+    fields["orthography"] = Orthography(**fields["orthography"])
     return Classifier(**fields)
 
 

@@ -23,6 +23,7 @@ def from_1(header: Header, tensors: dict[str, Tensor]) -> Header:
     if "templates" in structure:
         structure |= {"encoder": "hashed", "encoder_options": {}}
     classifier["inventory"] = classifier.pop("tagset")
+    classifier["orthography"] = {"language": "", "letters": "", "stops": "", "joiners": ""}
     decoding = {name: header.pop(name) for name in ("projective", "minimum_risk")}
     decoding["constraint"] = "none"
     return header | {"kind": "model", "classifier": classifier, "decoding": decoding}

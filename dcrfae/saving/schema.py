@@ -68,6 +68,7 @@ _CLASSIFIER = {
     },
     "stand_ins": dict,
     "punctuation": list,
+    "orthography": {"language": str, "letters": str, "stops": str, "joiners": str},
 }
 _MODEL = {
     "kind": str,

@@ -7,7 +7,7 @@ import pytest
 
 import dcrfae
 from dcrfae import InputError, config
-from dcrfae.corpus.formats import READERS
+from dcrfae.corpus.formats import FORMATS
 from dcrfae.learning import splits
 
 
@@ -16,7 +16,7 @@ def packed(tmp_path, content):
     return tmp_path / "big.gz"
 
 
-@pytest.mark.parametrize("format", READERS)
+@pytest.mark.parametrize("format", FORMATS)
 def test_a_line_of_ten_million_words_is_never_held_whole(format, tmp_path):
     source = packed(tmp_path, b"\n" + b"gull/N tern/N " * 5_000_000)
     tracemalloc.start()

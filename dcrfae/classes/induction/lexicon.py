@@ -9,20 +9,21 @@ from dcrfae.classes.induction.stream import Stream
 from dcrfae.classes.schemes import Learned, ReadsTags, Scheme
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
-from dcrfae.corpus.reading import expand, format_of, read
-from dcrfae.corpus.words import folded
+from dcrfae.corpus.formats import UNTOKENISED
+from dcrfae.corpus.reading import expand, format_of, read_corpus
 
 
 def texts(corpus: Corpus, settings: config.Tags) -> list[Corpus]:
     """The training sentences, and the files of `tags.text`."""
     more = [] if settings.text is None else expand(settings.text)
     # `format` is for the files whose suffix names none, but raw text too is kept in .txt files.
-    overrides = (None, "txt") if settings.format == "raw" else (None,)
+    overrides = (None, "txt") if settings.format in UNTOKENISED else (None,)
     return [corpus] + [
-        read(
+        read_corpus(
             name,
-            format=settings.format if format_of(name) in overrides else None,
-            encoding=settings.encoding,
+            settings.format if format_of(name) in overrides else None,
+            settings.encoding,
+            corpus.orthography,
         )
         for name in more
     ]
@@ -60,7 +61,7 @@ def look_up(word: str, learned: dict[str, Any]) -> str:
 
 
 def classes_of(corpus: Corpus, learned: dict[str, Any]) -> list[str]:
-    words = folded(corpus.forms)
+    words = corpus.types()
     table = {word: look_up(word, learned) for word in set(words)}
     return [table[word] for word in words]
 

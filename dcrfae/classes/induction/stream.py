@@ -12,7 +12,6 @@ from scipy import sparse
 from dcrfae.classes.universal import only_marks
 from dcrfae.core.arrays import Ints
 from dcrfae.corpus.corpus import Corpus
-from dcrfae.corpus.words import folded
 
 BREAK = 0  # the type of a sentence's edges and of punctuation; in a clustering, also their class
 
@@ -65,7 +64,7 @@ def pair_counts(first: Ints, second: Ints, size: int) -> sparse.csr_array:
 
 
 def _running(corpus: Corpus) -> Iterator[str]:
-    words = folded(corpus.forms)
+    words = corpus.types()
     marks = set(filter(only_marks, set(words)))
     for span in corpus.spans():
         yield from ("" if word in marks else word for word in words[span])

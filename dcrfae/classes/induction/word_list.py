@@ -21,7 +21,7 @@ _SEPARATOR = re.compile(r"(?<!\d),|,(?!\d)|[\t;|،؛、፣፤၊\u055d\uff0c\uff
 _EDGES = ' "“”„«»[]\u200b\u200e\u200f'
 
 
-def read_word_list(path: str, encoding: str) -> dict[str, str]:
+def read_word_list(path: str, encoding: str, language: str = "") -> dict[str, str]:
     """Lines such as `NOUN: time, people`. A word has the tag under which it stands earliest."""
     examples: dict[str, list[str]] = {}
     for number, line in lines_of(path, encoding):
@@ -33,7 +33,7 @@ def read_word_list(path: str, encoding: str) -> dict[str, str]:
             tag = found[1] if found else line.split()[0]
             cause = f"'{tag[:40]}' is no universal tag; write 'NOUN: time, people'"
             raise refusal(path, number, cause)
-        examples.setdefault(found[1].upper(), []).extend(folded(_entries(found[2])))
+        examples.setdefault(found[1].upper(), []).extend(folded(_entries(found[2]), language))
     ranked = [
         (rank, tag, word)
         for tag, words in examples.items()

@@ -55,14 +55,14 @@ def _vectors(corpora: list[Corpus], words: list[str], name: str, device: torch.d
         raise InputError(f"tags.encoder={name}: {first_line(error)}") from error
     index = {word: number for number, word in enumerate(words)}
     sums = torch.zeros(len(words), encoder.config.hidden_size)
-    chosen = _covering(corpora)
+    chosen, language = _covering(corpora), corpora[0].orthography.language
     for start in trange(0, len(chosen), _BATCH, desc="encoding", disable=None):
         batch = chosen[start : start + _BATCH]
         options = {"is_split_into_words": True, "padding": True, "truncation": True}
         pieces = tokenizer(batch, return_tensors="pt", **options)
         owners = [
             BREAK if place is None else index.get(types[place], BREAK)
-            for row, types in enumerate(map(folded, batch))
+            for row, types in enumerate(folded(sentence, language) for sentence in batch)
             for place in pieces.word_ids(row)
         ]
         states = encoder(**pieces.to(device)).last_hidden_state
@@ -73,8 +73,9 @@ def _vectors(corpora: list[Corpus], words: list[str], name: str, device: torch.d
 def _covering(corpora: list[Corpus]) -> list[list[str]]:
     """From the shortest sentence up, those with a new word, to _WORDS in all."""
     chosen, seen, total = [], set[str](), 0
+    language = corpora[0].orthography.language
     for sentence in sorted((c.forms[span] for c in corpora for span in c.spans()), key=len):
-        if total < _WORDS and not seen.issuperset(types := folded(sentence)):
+        if total < _WORDS and not seen.issuperset(types := folded(sentence, language)):
             chosen.append(sentence)
             seen.update(types)
             total += len(sentence)

@@ -18,9 +18,9 @@ class FromFile(lexicon.OneClassAWord):
         if settings.file is None:
             raise InputError("tags=file needs tags.file=, a table of words and their classes")
         rows = _read(settings.file, settings.encoding)
-        seen = Counter(folded(corpus.forms))
+        seen = Counter(corpus.types())
         classes, counts = dict[str, str](), Counter[str]()
-        spellings = folded([word for word, _, _ in rows])
+        spellings = folded([word for word, _, _ in rows], corpus.orthography.language)
         # Of two spellings of a word, the commoner decides, and else the first.
         for word, (_, name, count) in sorted(
             zip(spellings, rows, strict=True), key=lambda r: -r[1][2]

@@ -4,7 +4,6 @@ from dcrfae import config
 from dcrfae.classes.induction import lexicon
 from dcrfae.classes.schemes import Learned, Scheme
 from dcrfae.corpus.corpus import Corpus
-from dcrfae.corpus.words import folded
 
 
 class Full(Scheme):
@@ -13,7 +12,7 @@ class Full(Scheme):
     reads_tags = "never"
 
     def names(self, corpus: Corpus, universal: list[str], learned: Learned) -> list[str]:
-        return folded(corpus.forms)
+        return corpus.types()
 
 
 class Partial(Scheme):
@@ -27,7 +26,7 @@ class Partial(Scheme):
 
     def names(self, corpus: Corpus, universal: list[str], learned: Learned) -> list[str]:
         common = set(learned["common"])
-        return [word if word in common else "RARE" for word in folded(corpus.forms)]
+        return [word if word in common else "RARE" for word in corpus.types()]
 
 
 class OneClass(Scheme):

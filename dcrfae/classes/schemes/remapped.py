@@ -8,7 +8,6 @@ from dcrfae.classes.induction import lexicon
 from dcrfae.classes.schemes import Learned, scheme
 from dcrfae.classes.universal import only_marks
 from dcrfae.corpus.corpus import Corpus
-from dcrfae.corpus.words import folded
 
 
 class UnionAll(lexicon.OneClassAWord):
@@ -20,7 +19,7 @@ class UnionAll(lexicon.OneClassAWord):
     def fit(self, corpus: Corpus, universal: list[str], settings: config.Tags) -> Learned:
         tags = defaultdict[str, Counter[str]](Counter)
         gold = scheme(settings.gold).names(corpus, universal, {})
-        for word, tag in zip(folded(corpus.forms), gold, strict=True):
+        for word, tag in zip(corpus.types(), gold, strict=True):
             tags[word][tag] += 1
         words = [word for word in tags if not only_marks(word)] or list(tags)
         classes = {w: "+".join(sorted(t for t, _ in tags[w].most_common(self.most))) for w in words}

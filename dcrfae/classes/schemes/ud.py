@@ -15,7 +15,6 @@ from dcrfae.classes.schemes.gold import universal_or_written
 from dcrfae.core.arrays import Array
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.sentences import BLANK
-from dcrfae.corpus.words import folded
 
 CONJ = "CONJ"  # a prior may name this class, though it is no universal tag
 
@@ -31,7 +30,7 @@ class Ud(Scheme):
 
     def names(self, corpus: Corpus, universal: list[str], learned: Learned) -> list[str]:
         copulas, names = set(learned["copulas"]), universal_or_written(corpus, universal)
-        for index, word in enumerate(folded(corpus.forms)):
+        for index, word in enumerate(corpus.types()):
             written = corpus.xpos[index] if corpus.upos[index] == BLANK else corpus.upos[index]
             if names[index] == "VERB" and word in copulas:
                 names[index] = "COP"
@@ -54,7 +53,7 @@ def _copulas(corpus: Corpus, tags: Array) -> list[str]:
     if _verbs_come_last(corpus, tags, predicates):
         return []
 
-    words = folded(corpus.forms)
+    words = corpus.types()
     seen = Counter(compress(words, is_verb))
     followed = Counter(compress(words, is_verb & before_adjective))
     least_share = _RATE * predicates / is_verb.sum()

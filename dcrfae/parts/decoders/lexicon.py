@@ -11,7 +11,6 @@ from torch import Tensor, nn
 
 from dcrfae.classes import attributes
 from dcrfae.classes.text import Inventory, Text
-from dcrfae.corpus.words import folded
 
 
 @dataclass
@@ -24,7 +23,7 @@ class Entry:
 
 def frequent_words(text: Text, least: int) -> list[Entry]:
     """The words that are seen at least so often, with each class that they have."""
-    words = folded(text.forms.tolist())
+    words = text.types()
     counts, pairs = Counter(words), set(zip(words, text.classes.tolist(), strict=True))
     kept = sorted((word, own) for word, own in pairs if counts[word] >= least)
     return [Entry(quote(word, errors="replace"), own) for word, own in kept]
