@@ -81,7 +81,7 @@ class Boundaries:
         text = self._in_words.sub(lambda marks: "_" * len(marks[0]), text)
         text = _TITLE_OR_INITIAL.sub("_", text)
         text = _SMILEY.sub(lambda smiley: "." * len(smiley[0]), text)
-        return self._stops.sub(lambda stop: "!" * len(stop[0]), text)
+        return str(self._stops.sub(lambda stop: "!" * len(stop[0]), text))
 
     def _joined(self, sentence: str) -> set[int]:
         """The places that lie inside a word, whatever ICU says."""

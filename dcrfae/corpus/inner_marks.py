@@ -7,32 +7,30 @@ from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.orthography import Orthography
 
 _MARKS = "-\u2010\u2011\u05be'\u2018\u2019`\u00b4"
-_IS_SURE = 2  # how many times as often a mark must be seen at a word's edge as alone
 
 
 def following(orthography: Orthography, annotated: Corpus) -> Orthography:
-    """With the marks that split running text as the annotated sentences are split.
+    """With the marks that keep running text's words whole, as they are in the annotated sentences.
 
-    A mark that mostly stands at the edge of words, as in `tz'i'`, joins the letters. One that
-    stands inside words, as in `xam-xam`, joins the joiners, so that alone it stays a word.
+    A mark becomes a letter if it stands at a word's edge, as in `tz'i'`, over twice as often as
+    alone. Else it becomes a joiner if it stands inside words, as in `xam-xam`, at least half as
+    often as alone between two words, where the annotation may have cut a word at it.
     """
-    inside, at_edge, alone = Counter[str](), Counter[str](), Counter[str]()
-    for form, count in Counter(annotated.forms).items():
-        core = form.strip(_MARKS)
-        for mark in set(form) & set(_MARKS) - set(orthography.letters + orthography.stops):
-            if form == mark:
-                alone[mark] += count
-            elif any(map(str.isalpha, core)):
-                inside[mark] += count * (mark in core)
-                at_edge[mark] += count * (mark in (form[0], form[-1]))
-    letters = [
-        mark for mark in _MARKS if at_edge[mark] > _IS_SURE * alone[mark] and at_edge[mark] > 1
-    ]
-    joiners = [
-        mark
-        for mark in _MARKS
-        if inside[mark] and _IS_SURE * inside[mark] >= alone[mark] and mark not in letters
-    ]
+    inside, at_edge, alone, between = (Counter[str]() for _ in range(4))
+    free = set(_MARKS) - set(orthography.letters + orthography.stops)
+    for span in annotated.spans():
+        forms = ["", *annotated.forms[span], ""]
+        for before, form, after in zip(forms, forms[1:], forms[2:], strict=False):
+            if form in free:
+                alone[form] += 1
+                between[form] += before[-1:].isalpha() and after[:1].isalpha()
+            elif not free.isdisjoint(form) and any(map(str.isalpha, form)):
+                inside.update(free & set(form.strip(_MARKS)))
+                at_edge.update(free & {form[0], form[-1]})
+    letters = {mark for mark in at_edge if at_edge[mark] > 2 * alone[mark]}
+    joiners = {mark for mark in inside if 2 * inside[mark] >= between[mark]} - letters
     return replace(
-        orthography, letters=orthography.letters + "".join(letters), joiners="".join(joiners)
+        orthography,
+        letters=orthography.letters + "".join(sorted(letters)),
+        joiners="".join(sorted(joiners)),
     )

@@ -10,8 +10,11 @@ template: |
     input      a file, glob or [list]; - is standard input
     output     where to write; standard output by default
     confidence whether to add each arc's posterior probability to MISC
-    format     conllu, conll, dp, vertical, pos, txt, numbered, raw or crfae; by default, the suffix
+    format     conllu, conll, dp, vertical, pos, txt, numbered, raw, lines or crfae; by default,
+               the suffix
     encoding   that of the input; the output is UTF-8
+    text.language, text.letters, text.stops
+               as in dcrfae.train; by default, as the model was trained
     max_words  a longer sentence is refused, since time grows with the cube of the length
     decode     best or minimum_risk; by default, as the model was trained
     device     auto, cpu, cuda or cuda:N

@@ -12,8 +12,11 @@ template: |
     tags      the scheme to learn, with its keys as in dcrfae.train
     output    a CoNLL-U file to write, with the classes as XPOS
     top       how many words of each class are listed
-    format    conllu, conll, dp, vertical, pos, txt, numbered, raw or crfae; by default, the suffix
+    format    conllu, conll, dp, vertical, pos, txt, numbered, raw, lines or crfae; by default,
+              the suffix
     encoding  that of the input
+    text.language, text.letters, text.stops
+              as in dcrfae.train; by default, as the model was trained
 
   Current values:
 

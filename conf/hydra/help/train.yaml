@@ -18,9 +18,13 @@ template: |
     data.max_length  the most words of a training sentence, without punctuation
     data.hold_out    how many sentences at the end of the training file serve as dev
     max_words        the most words of a dev or test sentence
-    format           conllu, conllup, conll, dp, pos, vertical, txt, numbered, raw or crfae, where
-                     the suffix does not say
+    format           conllu, conllup, conll, dp, pos, vertical, txt, numbered or crfae, where the
+                     suffix does not say; raw for running text, lines for an untokenised
+                     sentence a line
     encoding         that of the files
+    text.language    a code such as tr, for the language's casing and abbreviations
+    text.letters     marks that belong to words, such as "'-"
+    text.stops       further marks that end a sentence; the model remembers the text keys
     tags             upos, xpos, native, fine (nouns and verbs split by morphology) or ud; or
                      classes learned from the words: clark, brown, untagger, embedding and others
     tags.classes     how many are learned; tags.text adds files to learn them from
