@@ -1,12 +1,10 @@
 """The `text` keys, from training to a saved model and its output."""
 
 import logging
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from hydra.core.override_parser.overrides_parser import OverridesParser
+from udtools import Validator
 
 import dcrfae
 from dcrfae import Corpus
@@ -70,9 +68,8 @@ def test_output_lacks_nothing_for_the_validator_but_tags(format, turkish, tmp_pa
     rows = [line.split("\t") for line in output.read_text(encoding="utf-8").split("\n")]
     tagged = ("\t".join([*row[:3], "X", *row[4:]] if len(row) > 1 else row) for row in rows)
     output.write_text("\n".join(tagged), encoding="utf-8")
-    validator = [Path(sys.executable).with_name("udvalidate"), "--lang=ud", "--level=2", output]
-    done = subprocess.run(validator, capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stderr
+    state = Validator(lang="ud", level=2, output=None).validate_files([str(output)])
+    assert not [incident.testid for incident in state.error_tracker]
 
 
 @pytest.mark.parametrize(

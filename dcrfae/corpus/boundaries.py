@@ -1,5 +1,6 @@
 """Where ICU finds the ends of sentences and words, given how the language is written."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
@@ -21,12 +22,12 @@ _SHAPING = regex.compile(r"[\u200c\u200d\u180e\p{Variation_Selector}\U000e0020-\
 _LETTER = r"[\p{L}\p{M}\p{N}]"
 _IS_LETTER = regex.compile(_LETTER)
 # Stops that Unicode does not list: Tibetan's, and the Ethiopic one as it is often typed.
-_STOPS = r"[།༎༏༐༑]|፡፡|(?<=\p{Ethiopic} ?)::"
-_SMILEY = regex.compile(r"(?:[:;]-?[()]+|(?<= )[:;]-?[DP])(?= |$)")
+_STOPS = r"[།༎༏༐༑]|፡፡|::(?<=\p{Ethiopic} ?::)"
+_SMILEY = regex.compile(r"[:;](?:-?[()]+|(?<= .)-?[DP])(?= |$)")
 # ICU has abbreviations for a few languages only, and its English ones lack "Dr."
-_TITLE_OR_INITIAL = regex.compile(r"(?<=(?<![^ (.])(?:Dr|Prof|Mr|Mrs|Ms|\p{Lu}))\.(?= \p{Lu})")
+_TITLE_OR_INITIAL = regex.compile(r"\.(?<=(?<![^ (.])(?:Dr|Prof|Mr|Mrs|Ms|\p{Lu})\.)(?= \p{Lu})")
 # One word, though ICU parts them: a repeated mark such as "...", and Hangul with digits or Latin.
-_WHOLE = regex.compile(r"([-.!?:፡])\1+|[A-Za-z0-9]?(?:\p{Hangul}[A-Za-z0-9]*)+")
+_WHOLE = re.compile(r"([-.!?:፡])\1+|[A-Za-z0-9]?[가-힣][가-힣A-Za-z0-9]*")
 
 
 def cleaned(line: str) -> str:
@@ -63,7 +64,7 @@ class Boundaries:
         return found
 
     def has_stop(self, text: str) -> bool:
-        return STOP.search(self._disguised(text)) is not None
+        return bool(STOP.search(text) or self._stops.search(text))
 
     def words(self, sentence: str) -> Iterator[slice]:
         joined = self._joined(sentence)
@@ -100,10 +101,10 @@ class Boundaries:
 
 def _marks_in_words(orthography: Orthography) -> str:
     """A pattern. Two hyphens in a row are a dash."""
-    patterns = ["(?!)"]
+    patterns = []
     if letters := regex.escape("".join(orthography.letters.split())):
         marks = rf"(?:(?!--)(?<!-(?=-))[{letters}]){{1,3}}"
         patterns += [rf"(?<={_LETTER}){marks}", rf"{marks}(?={_LETTER})"]
     if joiners := regex.escape(orthography.joiners):
         patterns.append(rf"(?<={_LETTER})[{joiners}](?={_LETTER})")
-    return "|".join(patterns)
+    return "|".join(patterns) or r"\A(?!)"  # which never matches
