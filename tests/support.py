@@ -79,7 +79,7 @@ def text_of(*sentences):
     classes = np.concatenate(sentences)
     forms, feats = (np.array([cell] * len(classes), dtype=object) for cell in "w_")
     offsets = offsets_of([len(sentence) for sentence in sentences])
-    return Text(offsets, classes, 0 * classes, classes, forms, feats)
+    return Text(offsets, classes, 0 * classes, classes, forms, feats, np.full((len(forms), 2), ""))
 
 
 def whole(text, runs=1, count=None):

@@ -17,6 +17,7 @@ from dcrfae.core.arrays import Flags, Ints, offsets_of
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.orthography import Orthography
+from dcrfae.corpus.punctuation import marks_beside
 from dcrfae.corpus.sentences import BLANK
 from dcrfae.corpus.words import folded
 
@@ -139,7 +140,9 @@ class Classifier:
             numbered_endings = endings.number(classes, words, self.inventory)
         marks_before = offsets_of(punctuation)[:-1][kept]
         offsets = offsets_of(corpus.count(kept))
-        return Text(offsets, classes, marks_before, numbered_endings, forms, feats, None, language)
+        beside = marks_beside(corpus, punctuation)[kept]
+        columns = classes, marks_before, numbered_endings, forms, feats, beside
+        return Text(offsets, *columns, language=language)
 
 
 def share(part: int, whole: int) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from dcrfae.classes import attributes
 from dcrfae.core.arrays import Array, Ints, Ragged, offsets_of
 from dcrfae.corpus.annotation import Annotation
+from dcrfae.corpus.sentences import BLANK, UNIVERSAL_TAGS
 from dcrfae.corpus.words import folded
 
 ROOT, UNKNOWN = 0, 1  # the classes that every inventory starts with
@@ -26,6 +27,11 @@ class Inventory:
     def __len__(self) -> int:
         return len(self.names)
 
+    @classmethod
+    def of_universal_tags(cls) -> "Inventory":
+        tags = sorted(UNIVERSAL_TAGS - {"PUNCT"})
+        return cls(["<root>", "<unknown>", *tags], ["ROOT", BLANK, *tags], [])
+
 
 @dataclass(frozen=True, eq=False)
 class Text(Ragged):
@@ -36,8 +42,11 @@ class Text(Ragged):
     endings: Ints
     forms: Array
     feats: Array
+    beside: Array  # [words, 2]: the punctuation mark just before each word and after it, or ""
     annotation: Annotation | None = None  # only for a model that learns from trees
     language: str = ""  # whose casing folds the forms
+    kept: Ints | None = None  # the heads that parsing must keep, where they are known
+    may_cross: bool = False  # whether those need crossing arcs, whatever the model's own trees
     _hashed: dict[str, Ints] = field(default_factory=dict, init=False)
 
     def select(self, sentences: Ints) -> "Text":
@@ -49,8 +58,11 @@ class Text(Ragged):
             self.endings[words],
             self.forms[words],
             self.feats[words],
+            self.beside[words],
             self.annotation.select(words) if self.annotation else None,
             self.language,
+            None if self.kept is None else self.kept[words],
+            self.may_cross,
         )
 
     def types(self) -> list[str]:

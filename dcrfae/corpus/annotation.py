@@ -1,6 +1,8 @@
 """What is known of sentences' trees, for a model to learn from."""
 
+from collections import Counter
 from dataclasses import dataclass
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -9,6 +11,7 @@ from dcrfae.core.arrays import Array, Flags, Ints
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.heads import UNKNOWN, prune, read_heads
+from dcrfae.corpus.sentences import BLANK
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,12 +24,15 @@ class Annotation:
     heads: Ints  # numbered among those words
     relations: Array
     tags: Array  # universal
+    of_marks: str | None = None  # the commonest relation of the words that are not parsed
 
     @classmethod
     def of(cls, corpus: Corpus, kept: Flags) -> Self:
         """Of the `kept` words. One whose head is not kept takes its nearest kept ancestor."""
         relations, tags = (np.array(c, dtype=object)[kept] for c in (corpus.relations, corpus.upos))
-        return cls(prune(read_heads(corpus), corpus, kept), relations, tags)
+        of_marks = Counter(r for r in compress(corpus.relations, ~kept) if r != BLANK)
+        commonest = max(of_marks, key=of_marks.__getitem__, default=None)
+        return cls(prune(read_heads(corpus), corpus, kept), relations, tags, commonest)
 
     @classmethod
     def of_whole_trees(cls, corpus: Corpus, kept: Flags) -> Self:
@@ -39,4 +45,4 @@ class Annotation:
         return annotation
 
     def select(self, words: Ints) -> Self:
-        return type(self)(self.heads[words], self.relations[words], self.tags[words])
+        return type(self)(self.heads[words], self.relations[words], self.tags[words], self.of_marks)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from dcrfae.core.arrays import Flags, Ints, Ragged, offsets_of, ranges
+from dcrfae.core.arrays import Array, Flags, Ints, Ragged, offsets_of, ranges
+from dcrfae.corpus.corpus import Corpus
 
 
 def attach(heads: Ints, sentences: Ragged, punctuation: Flags) -> Ints:
@@ -35,3 +36,11 @@ def attach(heads: Ints, sentences: Ragged, punctuation: Flags) -> Ints:
     result = parents - sentences.offsets[sentence] + 1
     result[roots] = 0
     return result
+
+
+def marks_beside(corpus: Corpus, punctuation: Flags) -> Array:
+    """`[words, 2]`: the mark of its sentence just before each word, and after it; "" for none."""
+    marks = np.where(punctuation, np.array(corpus.forms, dtype=object), "")
+    before, after = np.roll(marks, 1), np.roll(marks, -1)
+    before[corpus.offsets[:-1]] = after[corpus.offsets[1:] - 1] = ""
+    return np.stack([before, after], 1)

@@ -12,6 +12,7 @@ from torch import Tensor
 from dcrfae.classes.text import ROOT, Text
 from dcrfae.core.arrays import Ints, ranges
 from dcrfae.core.errors import InputError
+from dcrfae.corpus.heads import UNKNOWN
 
 T = TypeVar("T")
 
@@ -133,6 +134,12 @@ class Batch:
     def of_words(self, column: Ints) -> Tensor:
         """A column of the text, shaped as `classes`."""
         return self.from_words(column[self.text.word_indices(self.chosen.reshape(-1))])
+
+    def keeping(self, scores: Tensor, heads: Ints) -> Tensor:
+        """The scores, less every rival of a known arc. `heads` is a column of the text."""
+        known = self.of_words(heads)[:, None]
+        is_rival = (known != UNKNOWN) & (known != torch.arange(self.grid[1]).to(known)[:, None])
+        return scores.masked_fill(is_rival & self.is_arc, -torch.inf)
 
     @property
     def device(self) -> torch.device:

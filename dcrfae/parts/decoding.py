@@ -1,7 +1,7 @@
 """A model's scores of a batch, and the kind of tree that they are a distribution over."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 from torch import Tensor
 
@@ -32,7 +32,14 @@ class Decoding:
     def is_constrained(self) -> bool:
         return self.in_training != "none" or self.in_parsing != "none"
 
+    def on_host(self) -> Self:
+        return replace(self, backend="numba")
+
     def trees(self, batch: Batch, scores: Scores, parsing: bool = False) -> TreeDistribution:
+        if parsing and (kept := batch.text.kept) is not None:
+            scores = scores.with_arcs(batch.keeping(scores.arcs, kept))
+            if batch.text.may_cross:
+                return TreeDistribution(scores.arcs, batch.lengths, projective=False)
         constraint = self.in_parsing if parsing else self.in_training
         if constraint == "none":
             return TreeDistribution(

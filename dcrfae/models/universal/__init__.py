@@ -1,0 +1,1 @@
+"""A labelled parser that starts from what other languages' treebanks teach."""

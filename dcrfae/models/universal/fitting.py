@@ -1,0 +1,62 @@
+"""How the network learns from whole and partial trees."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from dcrfae.classes.text import Text
+from dcrfae.core.arrays import Ints
+from dcrfae.corpus.heads import UNKNOWN
+from dcrfae.models.universal.network import Network, States
+from dcrfae.parts.batch import Batch
+from dcrfae.parts.decoding import Decoding, Scores
+from dcrfae.parts.known_arcs import reachable
+
+
+class Targets(NamedTuple):
+    """By word. Any may be UNKNOWN."""
+
+    heads: Ints
+    reachable: Ints  # the same, less the fewest that keep a tree of the model from having them all
+    relations: Ints
+
+    @classmethod
+    def of(cls, text: Text, names: Sequence[str], decoding: Decoding) -> Self:
+        assert text.annotation is not None
+        heads, numbers = text.annotation.heads, {name: i for i, name in enumerate(names)}
+        relations = [numbers.get(name, UNKNOWN) for name in text.annotation.relations]
+        return cls(heads, reachable(text, heads, decoding), np.array(relations, np.int64))
+
+
+def loss(
+    network: Network, states: States, batch: Batch, targets: Targets, decoding: Decoding
+) -> Tensor:
+    """−log P(the known arcs) − log P(the known relations | their arcs), summed over the batch.
+
+    A relation whose head is unknown goes on the arc of the best tree that has the known arcs.
+    """
+    trees = decoding.trees(batch, Scores(states.arcs))
+    agreeing = decoding.trees(batch, Scores(batch.keeping(states.arcs, targets.reachable)))
+    heads = batch.of_words(targets.heads)
+    heads = heads.where(heads != UNKNOWN, agreeing.argmax())
+    scores = network.relation_scores(states, heads)[batch.is_word]
+    relations = batch.of_words(targets.relations)[batch.is_word]
+    of_relations = cross_entropy(scores, relations, ignore_index=UNKNOWN, reduction="sum")
+    return (trees.log_partition() - agreeing.log_partition()).sum() + of_relations
+
+
+def buckets(sentences: Ints, lengths: Ints, words: int, random: np.random.Generator) -> list[Ints]:
+    """The sentences in random batches of about so many words, each of like lengths."""
+    order = sentences[np.argsort(lengths[sentences] * random.uniform(1, 1.2, len(sentences)))]
+    ends = np.cumsum(lengths[order])
+    numbers = (ends - 1) * max(round(ends[-1] / words), 1) // ends[-1]
+    groups = np.split(order, np.flatnonzero(np.diff(numbers)) + 1)
+    return [groups[number] for number in random.permutation(len(groups))]
+
+
+def pace(step: int, steps: int) -> float:
+    """The share of the learning rate: it rises quickly, holds, and then falls to nothing."""
+    return min((step + 1) / max(steps / 30, 5), 1, 1.5 * (1 - step / steps))

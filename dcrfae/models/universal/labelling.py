@@ -1,0 +1,83 @@
+"""Chooses a tree's relations by their scores, within the rules of Universal Dependencies."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from dcrfae.core.arrays import Array, Flags, Ints, Ragged
+from dcrfae.models.universal.relations import Relations, base
+
+_GIVEN = 1e6  # outweighs any score
+
+
+def label(
+    scores: Array, sentences: Ragged, heads: Ints, tags: Array, relations: Relations, given: Array
+) -> Array:
+    """Each word's relation, from log-probabilities `[words, relations]`. Those `given` stay.
+
+    Where two words' relations break a rule together, the one that loses less takes its next best.
+    """
+    names, rules = relations.names, relations.rules
+    is_open = np.where(
+        (heads == 0)[:, None],
+        np.isin(names, relations.of_roots),
+        np.isin(names, relations.of_others),
+    )
+    if not rules:
+        return np.array(names, object)[np.where(is_open, scores, -np.inf).argmax(1)]
+
+    words, bases = np.arange(len(heads)), np.array([base(name) for name in names])
+    parents = np.where(heads > 0, sentences.per_word(sentences.offsets[:-1]) + heads - 1, words)
+    is_open &= _suits(tags, tags[parents], parents < words, bases, rules)
+    scores = np.where(is_open, scores, -np.inf)
+    for name in set(given):
+        scores[np.ix_(given == name, bases == base(name))] = _GIVEN
+    is_inner = np.array([not name.endswith(":outer") for name in names])
+    while True:
+        best = scores.argmax(1)
+        first, second = _conflicts(best, parents, tags, bases, is_inner, rules)
+        losses = [_loss(scores[each], bases) for each in (first, second)]
+        yielding = np.where(losses[0] <= losses[1], first, second)[np.minimum(*losses) < _GIVEN / 2]
+        if not len(yielding):
+            return np.array(names, object)[best]
+        scores[yielding] = np.where(bases[best[yielding], None] == bases, -np.inf, scores[yielding])
+
+
+def _loss(scores: Array, bases: Array) -> Array:
+    """Of giving up the best relation, with all its subtypes."""
+    is_same = bases[scores.argmax(1), None] == bases
+    return np.asarray(scores.max(1) - np.where(is_same, -np.inf, scores).max(1))
+
+
+def _suits(tags: Array, head_tags: Array, is_after: Flags, bases: Array, rules: Any) -> Flags:
+    """`[words, relations]`, by the rules that look at one arc."""
+    suits = np.ones((len(tags), len(bases)), bool)
+    for name, listed in rules["only_tags"].items():
+        suits[np.ix_(~np.isin(tags, listed), bases == name)] = False
+    for name, listed in rules["never_tags"].items():
+        suits[np.ix_(np.isin(tags, listed), bases == name)] = False
+    for name, listed in rules["never_head_tags"].items():
+        suits[np.ix_(np.isin(head_tags, listed), bases == name)] = False
+    suits[np.ix_(~is_after, np.isin(bases, rules["after_head"]))] = False
+    return suits
+
+
+def _conflicts(
+    best: Ints, parents: Ints, tags: Array, bases: Array, is_inner: Flags, rules: Any
+) -> tuple[Ints, Ints]:
+    """The pairs of words whose relations cannot both stand."""
+    has: Callable[[Any], Flags] = lambda listed: np.isin(bases, listed)[best]  # noqa: E731
+    is_nominal = np.isin(tags, rules["nominal_tags"]) & has(rules["nominal_relations"])
+    is_refused = has("obl") & is_nominal[parents]
+    for name, listed in rules["only_dependents"].items():
+        is_refused |= has(name)[parents] & ~has(listed)
+    firsts = [np.flatnonzero(is_refused)]
+    seconds = [parents[firsts[0]]]
+    for group in rules["single"]:
+        members = np.flatnonzero(has(group) & is_inner[best])
+        members = members[np.argsort(parents[members], kind="stable")]
+        are_siblings = parents[members[:-1]] == parents[members[1:]]
+        firsts.append(members[:-1][are_siblings])
+        seconds.append(members[1:][are_siblings])
+    return np.concatenate(firsts), np.concatenate(seconds)

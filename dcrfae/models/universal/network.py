@@ -1,0 +1,125 @@
+"""A small BiLSTM that scores arcs and relations, given the words and the language's word order.
+
+Its scorer of arcs is biaffine (Dozat and Manning 2017). Besides, each word scores the shape of an
+arc that it heads or ends: direction and length, the marks crossed, and agreement.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import leaky_relu, relu
+
+from dcrfae.models.universal.inputs import AGREEING, FEATURES, SIGNS, TAGS, Inputs
+from dcrfae.models.universal.word_order import ORDERED
+
+_LENGTHS = (1, 2, 3, 4, 6, 9, 14)  # upper bounds of bins; a last bin takes the rest
+_SHAPES = 2 * len(_LENGTHS) + 3  # with the root's
+_MARKS = 3  # none, one, or more
+_LAYERS = 2
+
+
+class States(NamedTuple):
+    arcs: Tensor  # [batch, head, child], with 0 where no arc is
+    as_head: Tensor  # [batch, n + 1, width], for relations
+    as_child: Tensor
+    shapes: Tensor  # [head, child]
+
+
+class Network(nn.Module):
+    def __init__(self, width: int, relations: int, spellings: int = 0) -> None:
+        super().__init__()
+        self.tags, self.gates = nn.Embedding(len(TAGS), width), nn.Embedding(len(TAGS), width)
+        self.signs = _bag(SIGNS, width, 0.3, padding_idx=None)
+        self.features = _bag(len(FEATURES), width, 0.3)
+        self.spellings = _bag(spellings + 1, width, 0.0)
+        self.order = nn.Linear(2 * len(ORDERED), width)
+        sizes = [width] + [2 * width] * (_LAYERS - 1)
+        self.forwards, self.backwards = (
+            nn.ModuleList(nn.LSTM(size, width, batch_first=True) for size in sizes) for _ in "fb"
+        )
+        self.roles = nn.Linear(3 * width, 4 * width)
+        self.biaffine = nn.Linear(width, width)
+        self.head_likes, self.child_likes = (
+            nn.Linear(width, _SHAPES + _MARKS + len(AGREEING)) for _ in "hc"
+        )
+        for layer in (self.biaffine, self.head_likes, self.child_likes):
+            nn.init.zeros_(layer.weight)
+        self.shapes = nn.Embedding(_SHAPES, width)
+        self.pairs = nn.Linear(3 * width, 3 * width // 2)
+        self.relations = nn.Linear(3 * width // 2, relations)
+
+    def forward(self, inputs: Inputs, order: Tensor, p: float = 0) -> States:
+        """`order` is `[batch or 1, 2 · len(ORDERED)]`, and `p` the rate of corruption."""
+        tags, size = inputs.tags[..., 0], inputs.tags.shape[1]
+        is_word = tags > 0
+        embedded = _dropped(self._embed(inputs, order, p), p)
+        in_context = self._in_context(embedded, is_word.sum(1, keepdim=True), p)
+        roles = leaky_relu(self.roles(torch.cat([in_context, embedded], -1)), 0.1)
+        head, child, *for_relations = _dropped(roles, p).chunk(4, -1)
+
+        position = torch.arange(size, device=tags.device)
+        offset, is_no_root = position - position[:, None], position[:, None] > 0
+        bins = torch.bucketize(offset.abs(), position.new_tensor(_LENGTHS))
+        shapes = (1 + 2 * bins + (offset > 0)) * is_no_root
+        crossed = (inputs.marks_before - inputs.marks_before.mT).abs().clamp(max=_MARKS - 1)
+        of_head, of_child = self.head_likes(head), self.child_likes(child).mT
+        arcs = head @ self.biaffine(child).mT / 4
+        for kinds in (shapes.expand_as(crossed), _SHAPES + crossed * is_no_root):
+            arcs = arcs + of_head.gather(2, kinds) + of_child.gather(1, kinds)
+        for kind, values in enumerate(inputs.agreeing.split(1, -1), _SHAPES + _MARKS):
+            agrees = torch.where(values == values.mT, 1, -1) * ((values > 0) & (values.mT > 0))
+            arcs = arcs + agrees * (of_head[..., kind, None] + of_child[:, kind, None])
+        is_arc = (is_word | (position == 0))[..., None] & is_word[:, None] & (offset != 0)
+        return States(arcs * is_arc, for_relations[0], for_relations[1], shapes)
+
+    def relation_scores(self, states: States, heads: Tensor) -> Tensor:
+        """`[batch, n + 1, relations]`, for each word's arc from its head."""
+        head, child = states.as_head.take_along_dim(heads[..., None], 1), states.as_child
+        shape = self.shapes(states.shapes.gather(0, heads))
+        pair = torch.cat([head + 0.3 * shape, child, head * child], -1)
+        scores: Tensor = self.relations(relu(self.pairs(pair)))
+        return scores
+
+    def _embed(self, inputs: Inputs, order: Tensor, p: float) -> Tensor:
+        tags, spellings = inputs.tags[..., 0], inputs.spellings
+        kept = (1 - p) ** 2  # spelling is the easiest to learn by heart, so it is dropped twice
+        if p:
+            spellings = spellings * (torch.rand(spellings.shape, device=tags.device) < kept)
+        bags = (
+            self.signs(inputs.signs.flatten(0, 1))
+            + self.features(inputs.features.flatten(0, 1))
+            + self.spellings(spellings.flatten(0, 1)) / kept
+        )
+        embedded: Tensor = self.tags(tags) + self.gates(tags) * self.order(order)[:, None]
+        return embedded + bags.view_as(embedded)
+
+    def _in_context(self, embedded: Tensor, lengths: Tensor, p: float) -> Tensor:
+        """Each sentence is reversed within its padding, which is faster than packing it."""
+        count, size, _ = embedded.shape
+        position = torch.arange(size, device=embedded.device)
+        mirror = torch.where(position <= lengths, lengths - position, position)
+        mirror = (mirror + size * torch.arange(count, device=embedded.device)[:, None]).view(-1)
+
+        def reverse(values: Tensor) -> Tensor:
+            return values.flatten(0, 1).index_select(0, mirror).view_as(values)
+
+        states = embedded
+        for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
+            both = [forwards(states)[0], reverse(backwards(reverse(states))[0])]
+            new = _dropped(torch.cat(both, -1), p)
+            states = new if states is embedded else states + new
+        return states
+
+
+def _bag(count: int, width: int, spread: float, padding_idx: int | None = 0) -> nn.EmbeddingBag:
+    weight = spread * torch.randn(count, width)
+    return nn.EmbeddingBag(count, width, mode="sum", padding_idx=padding_idx, _weight=weight)
+
+
+def _dropped(values: Tensor, p: float) -> Tensor:
+    """All words of a sentence lose the same features."""
+    if not p:
+        return values
+    draws = torch.rand(len(values), 1, values.shape[2], device=values.device)
+    return values * ((draws >= p) / (1 - p))

@@ -1,0 +1,27 @@
+"""Trains the universal model that the package ships; docs/universal.md explains it.
+
+DCRFAE_DATA=data python experiments/universal_model.py [without=[wolof] output=FILE]
+"""
+
+from pathlib import Path
+
+import hydra
+import studies.runner  # noqa: F401  (it tells the settings where the repository is)
+from omegaconf import DictConfig
+from studies.pretraining import pretrain
+
+from dcrfae.commands.running import one_line_errors
+from dcrfae.core.errors import unknown
+
+
+@hydra.main("conf", "universal_model", version_base="1.3")
+def main(settings: DictConfig) -> None:
+    with one_line_errors():
+        for language in set(settings.without) - set(settings.treebanks):
+            raise unknown("language", language, settings.treebanks)
+        pretrain(settings, list(settings.without), Path(settings.output))
+        print(f"The model is in {settings.output}")
+
+
+if __name__ == "__main__":
+    main()
