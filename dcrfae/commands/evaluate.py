@@ -7,14 +7,17 @@ from dcrfae import config
 from dcrfae.classes.universal import UniversalMap
 from dcrfae.commands.arguments import Call
 from dcrfae.commands.systems import read_parsed, trained
-from dcrfae.core.arrays import Ints
 from dcrfae.core.errors import InputError, warn_of_no_effect
 from dcrfae.core.files import write_json
 from dcrfae.corpus.limits import within
-from dcrfae.corpus.reading import Files, read
+from dcrfae.corpus.reading import Files, read_sentences
+from dcrfae.scoring.alignment import DifferentWords
 from dcrfae.scoring.figures import figures_of
+from dcrfae.scoring.own_words import aligned_figures, check_same_text
+from dcrfae.scoring.predicted import Predicted
 from dcrfae.scoring.printed import evaluation
 from dcrfae.scoring.reference import Reference
+from dcrfae.scoring.tokens import Tokenised
 
 
 def main(settings: config.Evaluate, call: Call) -> None:
@@ -30,28 +33,41 @@ def main(settings: config.Evaluate, call: Call) -> None:
 
 
 def evaluate_files(settings: config.Evaluate) -> dict[str, Any]:
-    gold = read(settings.gold, format=settings.format, encoding=settings.encoding)
-    if not len(gold):
+    gold = Tokenised.of(read_sentences(settings.gold, settings.format, settings.encoding))
+    if not len(gold.corpus):
         raise InputError(f"{settings.gold} has no sentences")
     universal = UniversalMap.load(settings.tags.map)
-    reference = Reference(gold, universal, settings.punctuation, settings.max_length)
-
-    def heads_of(side: Files) -> Ints:
+    reference = Reference(gold.corpus, universal, settings.punctuation, settings.max_length)
+    sides = []
+    for side in _sides(settings):
         if paths := trained(side):
-            return _parsed_by_seeds(paths, reference, settings.max_words)
-        if side == settings.gold:
-            return reference.heads_of(gold)[None]
-        system = read_parsed(side, settings.format, settings.system_encoding, "system_encoding")
-        return reference.heads_of(system)[None]
+            sides.append(_parsed_by_seeds(paths, reference, settings.max_words))
+            continue
+        system = gold
+        if side != settings.gold:
+            system = read_parsed(side, settings.format, settings.system_encoding, "system_encoding")
+        try:
+            sides.append([reference.predicted_by(system.corpus)])
+        except DifferentWords as difference:
+            check_same_text(gold, system, difference)
+            _refuse_what_needs_gold_words(settings, system.corpus.sources[0])
+            return aligned_figures(gold, system, universal, settings.punctuation)
+    return figures_of(reference, *sides)
 
-    return figures_of(reference, *map(heads_of, _sides(settings)))
+
+def _refuse_what_needs_gold_words(settings: config.Evaluate, source: str) -> None:
+    cause = f"{source} splits the text into other sentences or words than the gold file"
+    if settings.baseline is not None:
+        raise InputError(f"{cause}, so baseline= cannot pair them; evaluate each system on its own")
+    if settings.max_length is not None:
+        raise InputError(f"{cause}, so max_length cannot choose among them; leave it out")
 
 
 def _sides(settings: config.Evaluate) -> list[Files]:
     return [settings.system] if settings.baseline is None else [settings.system, settings.baseline]
 
 
-def _parsed_by_seeds(paths: list[Path], reference: Reference, max_words: int) -> Ints:
+def _parsed_by_seeds(paths: list[Path], reference: Reference, max_words: int) -> list[Predicted]:
     from dcrfae.commands.seed_models import parses, seed_models  # files are scored without PyTorch
 
     corpus = reference.gold.corpus

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from dcrfae.core.arrays import Ints
+from dcrfae.commands.predicting import predicted_by
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.learning.recorded import difference
-from dcrfae.pipeline.pipeline import Pipeline, predict, warn_of_unseen
+from dcrfae.pipeline.pipeline import Pipeline
 from dcrfae.saving import container
+from dcrfae.scoring.predicted import Predicted
 
 log = logging.getLogger(__name__)
 
@@ -39,16 +38,12 @@ def seed_models(paths: list[Path]) -> list[Path]:
     return list(by_seed.values())
 
 
-def parses(models: list[Path], corpus: Corpus) -> Ints:
-    """Each model's heads for all words, as `[models, words]`."""
-    heads: list[Ints] = []
-    for path in models:
-        pipeline = Pipeline.load(path)
-        classified = pipeline.classifier.classify(corpus)
-        if not heads:
-            warn_of_unseen(classified.unseen, len(corpus.forms))
-        heads.append(predict(pipeline.model, corpus, classified)[0])
-    return np.stack(heads)
+def parses(models: list[Path], corpus: Corpus) -> list[Predicted]:
+    """What each model makes of the corpus. They share their tags, so only the first warns."""
+    return [
+        predicted_by(Pipeline.load(path), corpus, warn=number == 0)
+        for number, path in enumerate(models)
+    ]
 
 
 def _models_in(folder: Path) -> list[Path]:

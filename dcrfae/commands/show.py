@@ -142,7 +142,7 @@ def _baseline(settings: config.Show) -> Pipeline | Corpus:
         raise InputError(f"baseline= names {len(paths)} runs, and show draws one")
     if paths:
         return Pipeline.load(paths[0] / "model" if paths[0].is_dir() else paths[0])
-    parsed = read_parsed(settings.baseline, settings.format, settings.encoding, "encoding")
+    parsed = read_parsed(settings.baseline, settings.format, settings.encoding, "encoding").corpus
     check_heads(parsed)
     return parsed
 

@@ -42,6 +42,15 @@ def percent(correct: Flags) -> float | None:
     return 100 * int(correct.sum()) / len(correct) if len(correct) else None
 
 
+def retrieval(correct: int, found: int, wanted: int) -> dict[str, float | None]:
+    """In percent, where `correct` things are among both those `found` and those `wanted`."""
+    return {
+        "precision": 100 * correct / found if found else None,
+        "recall": 100 * correct / wanted if wanted else None,
+        "f1": 200 * correct / (found + wanted) if found or wanted else None,
+    }
+
+
 def agreement(heads: Ints) -> NDArray[np.float64]:
     """For each of `[runs, words]`, the percentage of its arcs that another run has, on average."""
     shared = np.array([(heads == run).mean(1).sum() - 1 for run in heads])

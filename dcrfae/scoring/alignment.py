@@ -12,16 +12,29 @@ from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.heads import UNKNOWN, read_heads
 
 
+class DifferentWords(InputError):
+    """The two files differ first at these words, which are indices into their corpora."""
+
+    gold_word = system_word = 0
+
+
 class _Difference(NamedTuple):
     sentence: int
     word: int
     message: str
+    gold_word: int
+    system_word: int
+
+    def error(self) -> DifferentWords:
+        error = DifferentWords(self.message)
+        error.gold_word, error.system_word = self.gold_word, self.system_word
+        return error
 
 
 def check_aligned(gold: Corpus, system: Corpus) -> None:
     """Refuse two corpora that do not hold the same words, naming the first difference."""
     if difference := _first_difference(gold, np.ones(len(gold.forms), dtype=bool), system):
-        raise InputError(difference.message)
+        raise difference.error()
 
 
 def matching_words(gold: Corpus, system: Corpus, punctuation: Flags, wanted: Ints) -> Ints:
@@ -41,7 +54,7 @@ def matching_words(gold: Corpus, system: Corpus, punctuation: Flags, wanted: Int
             return np.flatnonzero(kept)
         differences.append(difference)
     # The reading that fits for longest is most likely the one that was meant.
-    raise InputError(max(differences, key=lambda d: (d.sentence, d.word)).message)
+    raise max(differences, key=lambda d: (d.sentence, d.word)).error()
 
 
 def placed_heads(gold: Corpus, system: Corpus, words: Ints) -> Ints:
@@ -63,7 +76,7 @@ def _first_difference(gold: Corpus, kept: Flags, system: Corpus) -> _Difference 
             place = system.place(theirs.start) if ours is None else gold.place(ours[0])
             other = "gold" if ours is None else "system"
             message = f"sentence {number} ({place}) is missing from the {other} file"
-            return _Difference(number, 0, message)
+            return _Difference(number, 0, message, len(gold.forms), len(system.forms))
         expected, found = [gold.forms[word] for word in ours], system.forms[theirs]
         if expected != found:  # an accent may be a character of its own in only one of them
             expected, found = _composed(expected), _composed(found)
@@ -73,7 +86,8 @@ def _first_difference(gold: Corpus, kept: Flags, system: Corpus) -> _Difference 
                     f"sentence {number} differs at word {word}: {gold.place(ours[0])} has "
                     f"{_quoted(left)}, but {system.place(theirs.start)} has {_quoted(right)}"
                 )
-                return _Difference(number, word, message)
+                gold_word = ours[word - 1] if left is not None else ours[-1] + 1
+                return _Difference(number, word, message, gold_word, theirs.start + word - 1)
     return None
 
 

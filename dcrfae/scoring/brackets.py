@@ -3,7 +3,7 @@
 import numpy as np
 
 from dcrfae.core.arrays import Flags, Ints, Ragged
-from dcrfae.scoring.accuracy import Gold
+from dcrfae.scoring.accuracy import Gold, retrieval
 
 
 def bracket_scores(gold: Gold, heads: Ints) -> dict[str, float | None]:
@@ -11,12 +11,7 @@ def bracket_scores(gold: Gold, heads: Ints) -> dict[str, float | None]:
     sentences = gold.sentences
     is_whole = np.repeat(sentences.count(gold.known) == sentences.lengths, sentences.lengths)
     right, found = (_spans(tree, sentences, is_whole) for tree in (gold.heads, gold.prune(heads)))
-    shared = len(right & found)
-    return {
-        "precision": 100 * shared / len(found) if found else None,
-        "recall": 100 * shared / len(right) if right else None,
-        "f1": 200 * shared / (len(found) + len(right)) if found or right else None,
-    }
+    return retrieval(len(right & found), len(found), len(right))
 
 
 def _spans(heads: Ints, sentences: Ragged, counted: Flags) -> set[tuple[int, int]]:

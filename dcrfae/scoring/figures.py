@@ -9,13 +9,15 @@ from typing import Any
 import numpy as np
 
 from dcrfae.classes.universal import UniversalMap
-from dcrfae.core.arrays import Ints
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.parse import Parse
+from dcrfae.corpus.sentences import BLANK, UNIVERSAL_TAGS
 from dcrfae.scoring.accuracy import LENGTH_LIMITS, Gold
 from dcrfae.scoring.brackets import bracket_scores
 from dcrfae.scoring.breakdowns import breakdowns
+from dcrfae.scoring.labelled import labelled_correctly, labelled_figures
+from dcrfae.scoring.predicted import Predicted
 from dcrfae.scoring.reference import Reference
 from dcrfae.scoring.significance import compare
 
@@ -34,31 +36,37 @@ def score(
         if not isinstance(max_length, Integral) or max_length < 1:
             raise InputError(f"max_length={max_length!r}: it must be a whole number, 1 or more")
         max_length = int(max_length)  # NumPy's would not go into JSON
-    system = parses if isinstance(parses, Corpus) else _with_heads(gold, parses)
+    system = parses if isinstance(parses, Corpus) else _as_corpus(gold, parses)
     reference = Reference(gold, UniversalMap.load(None), punctuation, max_length)
-    return figures_of(reference, reference.heads_of(system)[None])
+    return figures_of(reference, [reference.predicted_by(system)])
 
 
-def figures_of(reference: Reference, system: Ints, baseline: Ints | None = None) -> dict[str, Any]:
-    """`system` and `baseline` are heads, as `[runs, words]`. Each figure is the mean over runs."""
+def figures_of(
+    reference: Reference, system: list[Predicted], baseline: list[Predicted] | None = None
+) -> dict[str, Any]:
+    """`system` and `baseline` have an entry for each run. Each figure is the mean over runs."""
     gold = reference.gold
     known = int(gold.known.sum())
     figures: dict[str, Any] = {"sentences": len(gold.corpus), "words": known}
     figures |= {"unknown_heads": len(gold.heads) - known, "max_length": reference.max_length}
+    figures["unknown_relations"] = known - int(reference.labelled.sum())
     figures |= _of_one_side(reference, system)
     if baseline is not None:
         figures["baseline"] = _of_one_side(reference, baseline)
         figures["difference"] = _difference(gold, system, baseline)
+        if figures["las"] is not None and figures["baseline"]["las"] is not None:
+            figures["difference"]["las"] = _labelled_difference(reference, system, baseline)
     return figures
 
 
-def _of_one_side(reference: Reference, runs: Ints) -> dict[str, Any]:
+def _of_one_side(reference: Reference, runs: list[Predicted]) -> dict[str, Any]:
     gold = reference.gold
     each = [
-        gold.accuracies(heads)
-        | {"brackets": bracket_scores(gold, heads)}
-        | breakdowns(gold, heads, reference.tags)
-        for heads in runs
+        gold.accuracies(run.heads)
+        | {"brackets": bracket_scores(gold, run.heads)}
+        | breakdowns(gold, run.heads, reference.tags)
+        | labelled_figures(reference, run)
+        for run in runs
     ]
     totals = [{key: run[key] for key in run if not key.startswith("by_")} for run in each]
     deviations = _combined(totals, stdev, least=2) if len(runs) > 1 else None
@@ -81,10 +89,10 @@ def _combined(
     return result
 
 
-def _difference(gold: Gold, system: Ints, baseline: Ints) -> dict[str, Any]:
+def _difference(gold: Gold, system: list[Predicted], baseline: list[Predicted]) -> dict[str, Any]:
     words = gold.sentences.count(gold.known)
     ours, theirs = (
-        np.stack([gold.sentences.count(gold.correct(heads)) for heads in side])
+        np.stack([gold.sentences.count(gold.correct(run.heads)) for run in side])
         for side in (system, baseline)
     )
     by_limit: dict[str, Any] = dict.fromkeys(LENGTH_LIMITS)
@@ -102,18 +110,41 @@ def _difference(gold: Gold, system: Ints, baseline: Ints) -> dict[str, Any]:
     }
 
 
-def _with_heads(gold: Corpus, parses: Iterable[Parse | Sequence[int]]) -> Corpus:
-    trees = [parse.heads if isinstance(parse, Parse) else parse for parse in parses]
+def _labelled_difference(
+    reference: Reference, system: list[Predicted], baseline: list[Predicted]
+) -> dict[str, Any]:
+    count = reference.gold.sentences.count
+    words = count(reference.labelled)
+    ours, theirs = (
+        np.stack([count(labelled_correctly(reference, run)) for run in side])
+        for side in (system, baseline)
+    )
+    return compare(ours, theirs, words)._asdict() | {"sentences": int((words > 0).sum())}
+
+
+def _as_corpus(gold: Corpus, parses: Iterable[Parse | Sequence[int]]) -> Corpus:
+    trees = [p if isinstance(p, Parse) else Parse(list(p), [], None, []) for p in parses]
     if len(trees) != len(gold):
         raise InputError(f"there are {len(trees)} parses for {len(gold)} sentences")
-    for number, (heads, length) in enumerate(zip(trees, gold.lengths, strict=True), 1):
-        if len(heads) != length:
-            raise InputError(
-                f"parse {number} has {len(heads)} heads for {length} words, punctuation included"
-            )
+    columns: dict[str, list[str]] = {"heads": [], "relations": [], "tags": []}
+    for number, (tree, length) in enumerate(zip(trees, gold.lengths, strict=True), 1):
+        for name, column in columns.items():
+            cells = getattr(tree, name)
+            if name != "heads" and (cells is None or not len(cells)):
+                cells = [BLANK] * length
+            if len(cells) != length:
+                raise InputError(
+                    f"parse {number} has {len(cells)} {name} for {length} words, "
+                    "punctuation included"
+                )
+            column += [f"{cell}" for cell in cells]
+    if not UNIVERSAL_TAGS.issuperset(set(columns["tags"]) - {BLANK}):  # a treebank's own tags
+        columns["tags"] = [BLANK] * len(gold.forms)
     return replace(
         gold,
-        heads=[f"{head}" for heads in trees for head in heads],
+        heads=columns["heads"],
+        relations=columns["relations"],
+        upos=columns["tags"],
         sources=["the parses"] * len(gold),
         lines=gold.per_word(np.arange(1, len(gold) + 1)),
     )

@@ -9,7 +9,9 @@ _FEW_SENTENCES = 30
 
 
 def evaluation(figures: dict[str, Any]) -> str:
-    """The figures of `figures_of`, as text."""
+    """The figures of `figures_of` or `aligned_figures`, as text."""
+    if "aligned" in figures:
+        return _aligned(figures)
     sides = {"system": figures}
     if "baseline" in figures:
         sides["baseline"] = figures["baseline"]
@@ -29,10 +31,46 @@ def evaluation(figures: dict[str, Any]) -> str:
         table("sentence length", figures["by_sentence_length"]),
         table("gold arc length", figures["by_arc_length"]),
         table("head tag", figures["by_head_tag"]),
+        *_by_relation(figures),
+        *_labelled(figures, rows),
     ]
     if "difference" in figures:
         parts += _comparison(figures["difference"], sides)
     return "\n\n".join(parts)
+
+
+def _by_relation(figures: dict[str, Any]) -> list[str]:
+    return [table("relation", figures["by_relation"])] if figures["by_relation"] else []
+
+
+def _labelled(figures: dict[str, Any], rows: dict[str, Any]) -> list[str]:
+    """Only the columns that some system has."""
+    keys = [key for key in ("las", "upos") if any(row[key] is not None for row in rows.values())]
+    if not keys:
+        return []
+    cells = {name: {"uas": r["all"]} | {key: r[key] for key in keys} for name, r in rows.items()}
+    parts = [table("all lengths (%)", cells)]
+    if "las" in keys and (unknown := figures["unknown_relations"]):
+        parts.append(f"LAS leaves out {unknown:,} of the words, whose gold relation is not known")
+    return parts
+
+
+def _aligned(figures: dict[str, Any]) -> str:
+    rows = {name: row for name, row in figures["aligned"].items() if row}
+    note = (
+        "The system has its own sentences or words, so they are aligned with the gold ones by "
+        f"their characters; {figures['words']:,} gold words scored in {figures['sentences']:,} "
+        "sentences"
+    )
+    if unknown := figures["unknown_heads"]:
+        note += f", leaving out {unknown:,} whose gold head is not known"
+    if not figures["punctuation"]:
+        rows = {n: row | {"official F1": figures["official"][n]["f1"]} for n, row in rows.items()}
+        note += (
+            ".\nFrom 'words' down, punctuation is left out. The last column counts it, as the "
+            "CoNLL 2018 scorer and punctuation=true do."
+        )
+    return "\n\n".join([*_by_relation(figures), table("aligned (%)", rows), note])
 
 
 def _summary(figures: dict[str, Any]) -> str:
@@ -48,6 +86,8 @@ def _summary(figures: dict[str, Any]) -> str:
 
 def _comparison(difference: dict[str, Any], sides: dict[str, Any]) -> list[str]:
     limits = {name: row for name, row in difference["by_limit"].items() if row}
+    if "las" in difference:
+        limits["las"] = difference["las"]
     rows = {
         name: {
             "points": f"{row['gain']:+.2f}",

@@ -4,16 +4,21 @@ import numpy as np
 
 from dcrfae.classes.schemes.gold import universal_or_written
 from dcrfae.classes.universal import PUNCT, UniversalMap
-from dcrfae.core.arrays import Ints
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.heads import UNKNOWN, check_heads
+from dcrfae.corpus.sentences import BLANK
 from dcrfae.scoring.accuracy import Gold
-from dcrfae.scoring.alignment import matching_words, placed_heads
+from dcrfae.scoring.alignment import matching_words
+from dcrfae.scoring.labels import real_relations, without_subtypes
+from dcrfae.scoring.predicted import Predicted
 
 
 class Reference:
-    """`gold` and `tags` are those of the sentences with at most `max_length` scored words."""
+    """`gold` and `tags` are those of the sentences with at most `max_length` scored words.
+
+    `relations` are those of the scored words. `labelled` says which of these count in the LAS.
+    """
 
     def __init__(
         self, corpus: Corpus, universal: UniversalMap, punctuation: bool, max_length: int | None
@@ -39,18 +44,21 @@ class Reference:
             if not self.gold.known.any():
                 raise InputError(f"max_length={max_length} leaves no word of {source} to score")
         self.tags = universal_or_written(self.gold.corpus, [tags[word] for word in self._words])
+        self.relations = without_subtypes(self.gold.corpus.relations)[self.gold.scored]
+        has_relations = real_relations(corpus.relations) is not None
+        self.labelled = self.gold.known & (self.relations != BLANK) & has_relations
 
-    def heads_of(self, system: Corpus) -> Ints:
-        """The system's head for each word of `gold.corpus`."""
+    def predicted_by(self, system: Corpus) -> Predicted:
+        """What the system says of each word of `gold.corpus`."""
         words = matching_words(self._corpus, system, self._marks, self._sentences)
         if not np.isin(self._words[self.gold.scored], words).all():
             raise InputError(
                 f"{system.sources[0]} has no punctuation, so punctuation=true cannot score it"
             )
-        heads = placed_heads(self._corpus, system, words)[self._words]
-        is_unanswered = (self.gold.prune(heads) == UNKNOWN) & self.gold.known
+        predicted = Predicted.placed(self._corpus, system, words).select(self._words)
+        is_unanswered = (self.gold.prune(predicted.heads) == UNKNOWN) & self.gold.known
         if is_unanswered.any():
             word = self._words[self.gold.scored][is_unanswered.argmax()]
             place = system.place(int(np.searchsorted(words, word)))
             raise InputError(f"{place}: the word has no head, but has one in the gold file")
-        return heads
+        return predicted

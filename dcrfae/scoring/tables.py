@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 _HEADINGS = {"le10": "<=10 words", "le15": "<=15 words", "f1": "F1"}
+_HEADINGS |= {"uas": "UAS", "las": "LAS", "upos": "UPOS"}
 
 
 def table(title: str, rows: Mapping[str, Mapping[str, float | str | None]]) -> str:

@@ -1,0 +1,41 @@
+"""Labelled attachment and tag accuracy, for a system that has the gold words."""
+
+from typing import Any
+
+import numpy as np
+
+from dcrfae.core.arrays import Flags
+from dcrfae.corpus.sentences import BLANK
+from dcrfae.scoring.accuracy import percent
+from dcrfae.scoring.labels import by_relation, without_subtypes
+from dcrfae.scoring.predicted import Predicted
+from dcrfae.scoring.reference import Reference
+
+
+def labelled_figures(reference: Reference, system: Predicted) -> dict[str, Any]:
+    figures: dict[str, Any] = {"las": None, "upos": _upos(reference, system), "by_relation": None}
+    if reference.labelled.any() and system.relations is not None:
+        correct, counted = labelled_correctly(reference, system), reference.labelled
+        found = without_subtypes(system.relations)[reference.gold.scored]
+        figures["las"] = percent(correct[counted])
+        figures["by_relation"] = by_relation(
+            found[correct], found[counted], reference.relations[counted]
+        )
+    return figures
+
+
+def labelled_correctly(reference: Reference, system: Predicted) -> Flags:
+    """Which scored words have the gold head and the gold relation."""
+    assert system.relations is not None
+    same = without_subtypes(system.relations)[reference.gold.scored] == reference.relations
+    return np.asarray(reference.gold.correct(system.heads) & same & reference.labelled)
+
+
+def _upos(reference: Reference, system: Predicted) -> float | None:
+    """None if the system's tags are those of the gold file: then it was given them."""
+    if system.tags is None:
+        return None
+    gold, own = (np.array(tags, dtype=object) for tags in (reference.gold.corpus.upos, system.tags))
+    if not ((own != gold) & (own != BLANK) & (gold != BLANK)).any():
+        return None
+    return percent((own == gold)[reference.gold.scored & (gold != BLANK)])

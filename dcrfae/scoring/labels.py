@@ -1,0 +1,39 @@
+"""Relations and tags, as they are compared."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from dcrfae.core.arrays import Array
+from dcrfae.corpus.sentences import BLANK
+from dcrfae.scoring.accuracy import retrieval
+
+# All that a parser writes when it has no labels, or no tagger.
+_NO_RELATIONS = {"dep", "root", "punct", BLANK}
+_NO_TAGS = {"X", "PUNCT", BLANK}
+
+
+def real_relations(relations: Sequence[str]) -> Sequence[str] | None:
+    """The relations, unless all of them only fill the column."""
+    return relations if {own.lower() for own in set(relations)} - _NO_RELATIONS else None
+
+
+def real_tags(tags: Sequence[str]) -> Sequence[str] | None:
+    """The universal tags, unless all of them only fill the column."""
+    return tags if set(tags) - _NO_TAGS else None
+
+
+def without_subtypes(relations: Sequence[str]) -> Array:
+    """`nmod:poss` is scored as `nmod`."""
+    return np.array([relation.partition(":")[0] for relation in relations], dtype=object)
+
+
+def by_relation(correct: Array, found: Array, wanted: Array) -> dict[str, Any]:
+    """From the relations of the correct arcs, the system's and gold's. The commonest is first."""
+    hits, system, gold = Counter(correct), Counter(found), Counter(wanted)
+    return {
+        name: retrieval(hits[name], system[name], gold[name]) | {"words": gold[name]}
+        for name in sorted(gold | system, key=lambda name: (-gold[name], name))
+    }

@@ -1,0 +1,95 @@
+"""A file's words as places in its text, so that two tokenisations can be compared."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+from unicodedata import normalize
+
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.sentences import BLANK, Sentence
+
+_RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
+
+
+class Word(NamedTuple):
+    number: int  # its index in the corpus
+    start: int  # the place of its token in the text
+    end: int
+    is_part: bool  # whether that is a multiword token
+    form: str  # without case
+
+
+@dataclass(frozen=True)
+class Tokenised:
+    """A corpus, and the multiword tokens of its file."""
+
+    corpus: Corpus
+    multiword: dict[int, tuple[int, str]]  # by the index of its first word: its words, its form
+
+    @classmethod
+    def of(cls, sentences: Iterable[Sentence]) -> Self:
+        multiword: dict[int, tuple[int, str]] = {}
+
+        def noted() -> Iterator[Sentence]:
+            before = 0
+            for sentence in sentences:
+                for first, count, form in _multiword_tokens(sentence):
+                    multiword[before + first] = count, form
+                before += len(sentence.rows)
+                yield sentence
+
+        return cls(Corpus.of(noted()), multiword)
+
+    @cached_property
+    def tokens(self) -> dict[int, str]:
+        """Each token as it is written, by the index of its first word."""
+        tokens, word, forms = {}, 0, self.corpus.forms
+        while word < len(forms):
+            count, tokens[word] = self.multiword.get(word, (1, forms[word]))
+            word += count
+        return tokens
+
+    @cached_property
+    def text(self) -> str:
+        return _characters("".join(self.tokens.values()))
+
+    @cached_property
+    def words(self) -> list[Word]:
+        words, start = [], 0
+        for first, token in self.tokens.items():
+            end, is_part = start + len(_characters(token)), first in self.multiword
+            for word in range(first, first + (self.multiword[first][0] if is_part else 1)):
+                form = _characters(self.corpus.forms[word]).lower()
+                words.append(Word(word, start, end, is_part, form))
+            start = end
+        return words
+
+    def token_spans(self) -> set[tuple[int, int]]:
+        return {(word.start, word.end) for word in self.words}
+
+    def sentence_spans(self) -> set[tuple[int, int]]:
+        words = self.words
+        return {(words[span.start].start, words[span.stop - 1].end) for span in self.corpus.spans()}
+
+    def word_at(self, place: int) -> int:
+        """The first word of the token that has this character; past the text, their number."""
+        return bisect_right(self.words, place, key=lambda word: word.end)
+
+
+def _multiword_tokens(sentence: Sentence) -> Iterator[tuple[int, int, str]]:
+    """For each: the number of words before it, the number that it has, and its form."""
+    for before, line in sentence.extras:
+        cells = dict(zip(sentence.columns, line.split("\t"), strict=False))
+        found = _RANGE.fullmatch(cells.get("ID", ""))
+        if found and before + 1 == int(found[1]) <= int(found[2]) <= len(sentence.rows):
+            yield before, int(found[2]) - before, cells.get("FORM", BLANK)
+
+
+def _characters(text: str) -> str:
+    """Without blanks, and with each accent as a character of its own."""
+    text = "".join(text.split())
+    # Normalising the whole would reorder marks, and so depend on where a token ends.
+    return text if text.isascii() else "".join(normalize("NFD", own) for own in text)
