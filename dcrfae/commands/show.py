@@ -10,6 +10,7 @@ from dcrfae import config
 from dcrfae.classes.universal import UniversalMap
 from dcrfae.commands import picking
 from dcrfae.commands.arguments import Call
+from dcrfae.commands.predicting import predicted_by
 from dcrfae.commands.systems import read_parsed, trained
 from dcrfae.core.arrays import Flags, Ints
 from dcrfae.core.errors import InputError, warn_of_no_effect
@@ -19,11 +20,13 @@ from dcrfae.corpus.heads import check_heads, prune
 from dcrfae.corpus.limits import within
 from dcrfae.corpus.reading import Files, read_sentences
 from dcrfae.pictures import svg, tikz
-from dcrfae.pictures.diagram import Shown, diagrams
+from dcrfae.pictures.diagram import Shown, labelled_diagrams
 from dcrfae.pictures.page import page
-from dcrfae.pipeline.pipeline import Pipeline, predict, warn_of_unseen
+from dcrfae.pipeline.pipeline import Pipeline
 from dcrfae.scoring.accuracy import Gold
-from dcrfae.scoring.alignment import check_aligned, matching_words, placed_heads
+from dcrfae.scoring.alignment import check_aligned, matching_words
+from dcrfae.scoring.labels import real_relations
+from dcrfae.scoring.predicted import Predicted
 
 _EXPORTS = {".svg": svg.standalone, ".tex": tikz.document}
 
@@ -98,7 +101,8 @@ def _shown(text: _Text, settings: config.Show, pipeline: Pipeline | None) -> lis
         check_heads(text.own)
     systems = [pipeline or text.own, *([_baseline(settings)] if settings.baseline else [])]
     corpus, marks = text.corpus.select(chosen), text.marks[text.corpus.word_indices(chosen)]
-    heads = [_heads(system, text, chosen, settings.max_words) for system in systems]
+    sides = [_predicted(system, text, chosen, settings.max_words) for system in systems]
+    heads = [side.heads for side in sides]
     gold = None if text.gold is None else Gold(text.gold.select(chosen), ~marks)
     differs = np.zeros(len(marks), dtype=bool)
     differs[~marks] = prune(heads[0], corpus, ~marks) != prune(heads[-1], corpus, ~marks)
@@ -112,7 +116,9 @@ def _shown(text: _Text, settings: config.Show, pipeline: Pipeline | None) -> lis
             raise InputError(f"pick={settings.pick}: no sentence has any")
         order = picking.highest(counts)[: settings.sentences]
 
-    drawn, spans = [diagrams(corpus, own, gold) for own in heads], list(corpus.spans())
+    gold_has_relations = text.gold is not None and bool(real_relations(text.gold.relations))
+    drawn = [labelled_diagrams(corpus, side, gold, gold_has_relations) for side in sides]
+    spans = list(corpus.spans())
     shown = []
     for index in order:
         number, sent_id = chosen[index] + 1, text.ids[chosen[index]]
@@ -147,13 +153,11 @@ def _baseline(settings: config.Show) -> Pipeline | Corpus:
     return parsed
 
 
-def _heads(system: Pipeline | Corpus, text: _Text, chosen: Ints, max_words: int) -> Ints:
+def _predicted(system: Pipeline | Corpus, text: _Text, chosen: Ints, max_words: int) -> Predicted:
     """For each word of the chosen sentences."""
     if isinstance(system, Corpus):
         words = matching_words(text.corpus, system, text.marks, np.arange(len(text.corpus)))
-        return placed_heads(text.corpus, system, words)[text.corpus.word_indices(chosen)]
+        return Predicted.placed(text.corpus, system, words).select(text.corpus.word_indices(chosen))
     corpus = text.corpus.select(chosen)
     list(within(corpus, max_words))  # refuses a longer sentence
-    classified = system.classifier.classify(corpus)
-    warn_of_unseen(classified.unseen, len(corpus.forms))
-    return np.asarray(predict(system.model, corpus, classified)[0])
+    return predicted_by(system, corpus)

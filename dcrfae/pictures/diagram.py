@@ -1,6 +1,7 @@
 """A parsed sentence, ready to draw, and its drawing in plain text."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,6 +9,8 @@ from dcrfae.core.arrays import Ints
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.sentences import BLANK
 from dcrfae.scoring.accuracy import Gold
+from dcrfae.scoring.labels import without_subtype
+from dcrfae.scoring.predicted import Predicted
 
 
 @dataclass(frozen=True)
@@ -18,14 +21,37 @@ class Diagram:
     scored: list[bool]  # none is without gold trees, nor one whose gold head is unknown
     missed: dict[int, int]  # the gold head of each word, counted from 1, that has a wrong one
     differs: frozenset[int] = frozenset()  # the words to which another system gives another head
+    relations: Sequence[str] | None = None  # None if the system has none
+    gold_relations: Sequence[str] | None = None
 
     def kind(self, word: int) -> str:
         """How to draw the arc into a word. Errors and differences are never marked together."""
         if word in self.missed:
             return "wrong"
+        if self.is_mislabelled(word):
+            return "mislabelled"
         if any(self.scored):
             return "arc" if self.scored[word - 1] else "unscored"
         return "differs" if word in self.differs else "arc"
+
+    def is_mislabelled(self, word: int) -> bool:
+        """Whether it has the gold head and another relation, subtypes aside."""
+        if self.relations is None or not self.scored[word - 1] or word in self.missed:
+            return False
+        gold = self.gold_label(word)
+        return bool(gold) and without_subtype(self.relations[word - 1]) != without_subtype(gold)
+
+    def label(self, word: int) -> str:
+        """What to write on the arc into a word. The gold relation follows a wrong one."""
+        own = _written(self.relations, word)
+        return f"{own or BLANK} ({self.gold_label(word)})" if self.is_mislabelled(word) else own
+
+    def gold_label(self, word: int) -> str:
+        return _written(self.gold_relations, word)
+
+
+def _written(relations: Sequence[str] | None, word: int) -> str:
+    return "" if relations is None or relations[word - 1] == BLANK else relations[word - 1]
 
 
 @dataclass(frozen=True)
@@ -45,7 +71,11 @@ class Shown:
 
 def _score(diagram: Diagram) -> str:
     scored = sum(diagram.scored)
-    return f": {scored - len(diagram.missed)} of {scored} right" if scored else ""
+    if not scored:
+        return ""
+    score = f": {scored - len(diagram.missed)} of {scored} right"
+    wrong = sum(map(diagram.is_mislabelled, range(1, len(diagram.forms) + 1)))
+    return f"{score}, {wrong} of them with a wrong relation" if wrong else score
 
 
 def diagrams(corpus: Corpus, heads: Ints, gold: Gold | None) -> list[Diagram]:
@@ -64,6 +94,24 @@ def diagrams(corpus: Corpus, heads: Ints, gold: Gold | None) -> list[Diagram]:
         shown = heads[span].tolist(), counted[span].tolist()
         result.append(Diagram(corpus.forms[span], tags[span], *shown, missed))
     return result
+
+
+def labelled_diagrams(
+    corpus: Corpus, system: Predicted, gold: Gold | None, gold_has_relations: bool
+) -> list[Diagram]:
+    """With the system's relations and tags, where it has them, and with the gold relations."""
+    if system.tags is not None:
+        pairs = zip(system.tags, corpus.upos, strict=True)
+        corpus = replace(corpus, upos=[given if own == BLANK else own for own, given in pairs])
+    right = gold.corpus.relations if gold and gold_has_relations else None
+    return [
+        replace(
+            diagram,
+            relations=None if system.relations is None else system.relations[span],
+            gold_relations=None if right is None else right[span],
+        )
+        for diagram, span in zip(diagrams(corpus, system.heads, gold), corpus.spans(), strict=True)
+    ]
 
 
 def levels(arcs: list[tuple[int, int]]) -> list[int]:

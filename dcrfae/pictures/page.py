@@ -4,8 +4,8 @@ from html import escape
 
 from dcrfae.core.summary import Summary
 from dcrfae.corpus.heads import UNKNOWN
-from dcrfae.pictures import heat_map, svg
-from dcrfae.pictures.diagram import Shown
+from dcrfae.pictures import heat_map, layout, svg
+from dcrfae.pictures.diagram import Diagram, Shown
 
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1d2430; background: white; margin: 2em }
@@ -14,6 +14,8 @@ figure { margin: 0; padding: .7em 0; overflow-x: auto; border-top: 1px solid #e3
 figcaption { color: #667080; font-size: 13px }
 figure + .more { border: none; padding-top: 0 } svg g:hover path { stroke-width: 3 }
 .wrong { color: #d1321f } .gold { color: #1672b8 } .differs { color: #c26a00 }
+.mislabelled { color: #9430b8 }
+figure[dir=rtl] > * { direction: ltr } figure[dir=rtl] figcaption { text-align: right }
 table { border-collapse: collapse; font-size: 13px } th { font-weight: 500 }
 .theta td { min-width: 28px; height: 26px; text-align: center; border: 1px solid #e3e6ea }
 .theta th { text-align: right; padding: 0 6px; white-space: nowrap }
@@ -50,6 +52,11 @@ def _sentences(sentences: list[Shown], total: int) -> str:
             "with no gold head. "
             f"{sum(sum(diagram.scored) for diagram in diagrams):,} words are scored."
         )
+        if any(tree.relations and tree.gold_relations for tree in _trees(sentences)):
+            note += (
+                ' A right head with a wrong relation is <span class="mislabelled">purple</span>, '
+                "with the gold relation in brackets."
+            )
     elif any(diagram.differs for diagram in diagrams):
         note += ' Arcs that the other system lacks are <span class="differs">orange</span>.'
     if headless := sum(diagram.heads.count(UNKNOWN) for diagram in diagrams):
@@ -58,11 +65,17 @@ def _sentences(sentences: list[Shown], total: int) -> str:
     figures = []
     for sentence in sentences:
         for index, (caption, diagram) in enumerate(sentence.captioned()):
-            opening = '<figure class="more">' if index else "<figure>"
+            more = ' class="more"' if index else ""
+            direction = ' dir="rtl"' if layout.is_right_to_left(diagram) else ""
+            opening = f"<figure{more}{direction}>"
             figures.append(
                 f"{opening}<figcaption>{escape(caption)}</figcaption>{svg.inline(diagram)}</figure>"
             )
     return "\n".join([f"<p>{note}</p>", *figures])
+
+
+def _trees(sentences: list[Shown]) -> list[Diagram]:
+    return [diagram for sentence in sentences for _, diagram in sentence.captioned()]
 
 
 def _theta(summary: Summary) -> str:

@@ -3,25 +3,26 @@
 import html
 import re
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import NamedTuple
-from unicodedata import east_asian_width
 
 from dcrfae.corpus.heads import UNKNOWN
+from dcrfae.pictures import layout
 from dcrfae.pictures.diagram import Diagram, Shown, arc_levels
 
 STYLE = """
 svg text { text-anchor: middle; font-size: 15px; fill: #1d2430 }
 svg .tag { font-size: 11px; fill: #667080 }
 svg .caption { font-size: 13px; fill: #667080; text-anchor: start }
+svg .label { font-size: 11px; color: #3d4a5c; fill: currentColor }
 svg g { color: #3d4a5c } svg path { fill: none; stroke: currentColor; stroke-width: 1.3 }
 svg polygon { fill: currentColor }
 svg .wrong { color: #d1321f } svg .gold { color: #1672b8 } svg .differs { color: #c26a00 }
 svg .gold path { stroke-dasharray: 4 3 } svg .unscored { color: #b4bbc5 }
+svg .mislabelled { color: #9430b8 } svg .caption.right { text-anchor: end }
 """
 
 _STEP = 20  # pixels between the heights of arcs
-_CAPTION, _GAP = 22, 14  # pixels
+_CAPTION, _GAP, _LABEL = 22, 14, 12  # heights in pixels
 _NOT_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 
@@ -40,14 +41,19 @@ def inline(diagram: Diagram) -> str:
 def standalone(sentences: list[Shown]) -> str:
     """The trees, one below the other. A single tree has no caption."""
     trees = [tree for sentence in sentences for tree in sentence.captioned()]
-    parts, width, top = [], 0, 0
-    for caption, diagram in trees:
-        if len(trees) > 1:
-            parts.append(f'<text class="caption" x="4" y="{top + 15}">{_escape(caption)}</text>')
-            width, top = max(width, 8 * _columns(caption)), top + _CAPTION
-        drawing = _draw(diagram)
-        parts.append(f'<g transform="translate(0,{top})">{drawing.elements}</g>')
-        width, top = max(width, drawing.width), top + drawing.height + _GAP
+    captions = [caption if len(trees) > 1 else "" for caption, _ in trees]
+    drawings = [_draw(diagram) for _, diagram in trees]
+    width = max(*(own.width for own in drawings), *(8 * layout.columns(own) for own in captions))
+    parts, top = [], 0
+    for (_, diagram), caption, drawing in zip(trees, captions, drawings, strict=True):
+        from_right = layout.is_right_to_left(diagram)
+        if caption:
+            kind, x = ("caption right", width - 4) if from_right else ("caption", 4)
+            parts.append(f'<text class="{kind}" x="{x}" y="{top + 15}">{_escape(caption)}</text>')
+            top += _CAPTION
+        left = width - drawing.width if from_right else 0
+        parts.append(f'<g transform="translate({left},{top})">{drawing.elements}</g>')
+        top += drawing.height + _GAP
     height = top - _GAP
     opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
@@ -58,30 +64,56 @@ def standalone(sentences: list[Shown]) -> str:
 
 
 def _draw(diagram: Diagram) -> _Drawing:
-    labels = list(zip(diagram.forms, diagram.tags, strict=True))
-    widths = [max(9 * _columns(form), 8 * _columns(tag)) + 18 for form, tag in labels]
-    centres = [0, *(end - w // 2 for end, w in zip(accumulate(widths), widths, strict=True))]
+    centres, width = _centres(diagram)
     above, below = arc_levels(dict(enumerate(diagram.heads, 1))), arc_levels(diagram.missed)
-    top = 4 + _STEP * max(above.values())
+    top = 4 + _STEP * max(above.values()) + (_LABEL // 2 if diagram.relations else 0)
     bottom = top + 40
+    direction = ' direction="rtl"' if layout.is_right_to_left(diagram) else ""  # turns brackets
     parts: list[str] = []
-    for word, ((form, tag), head) in enumerate(zip(labels, diagram.heads, strict=True), 1):
+    labels: list[str] = []  # drawn last, so that no arc strikes one through
+    for word, head in enumerate(diagram.heads, 1):
+        x, form, tag = centres[word], diagram.forms[word - 1], diagram.tags[word - 1]
         if word in diagram.missed:
-            parts += _arc("gold", centres[diagram.missed[word]], centres[word], bottom, below[word])
+            gold = "gold", centres[diagram.missed[word]], x, bottom, below[word]
+            parts += _arc(*gold)
+            labels += _label(diagram.gold_label(word), *gold)
         if head != UNKNOWN:
-            parts += _arc(diagram.kind(word), centres[head], centres[word], top, -above[word])
-        parts.append(f'<text x="{centres[word]}" y="{top + 17}">{_escape(form)}</text>')
-        parts.append(f'<text class="tag" x="{centres[word]}" y="{top + 33}">{_escape(tag)}</text>')
+            own = diagram.kind(word), centres[head], x, top, -above[word]
+            parts += _arc(*own)
+            labels += _label(diagram.label(word), *own)
+        parts.append(f'<text x="{x}" y="{top + 17}"{direction}>{_escape(form)}</text>')
+        parts.append(f'<text class="tag" x="{x}" y="{top + 33}">{_escape(tag)}</text>')
     height = bottom + 4 + _STEP * max(below.values(), default=0)
-    return _Drawing("".join(parts), sum(widths), height)
+    if below and diagram.gold_relations:
+        height += _LABEL // 2
+    return _Drawing("".join(parts + labels), width, height)
+
+
+def _centres(diagram: Diagram) -> tuple[list[int], int]:
+    """The x of each word, after a 0 for the root; and the width of all."""
+    centres, end = [], 0
+    for width, gap in zip(layout.word_widths(diagram), layout.gaps(diagram), strict=True):
+        centres.append(end + width - width // 2)
+        end += width + gap
+    if layout.is_right_to_left(diagram):
+        centres = [end - centre for centre in centres]
+    return [0, *centres], end
 
 
 def _escape(text: str) -> str:
     return html.escape(_NOT_XML.sub(" ", text))
 
 
-def _columns(text: str) -> int:
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
+def _label(text: str, kind: str, start: int, end: int, base: int, level: int) -> Iterator[str]:
+    """On the middle of the arc that `_arc` draws from the same arguments."""
+    if not text:
+        return
+    x = (start + (7 if end > start else -7) + end) // 2 if start else end
+    y, width = base + _STEP * level, layout.label_width(text)
+    yield (
+        f'<rect x="{x - width // 2}" y="{y - _LABEL // 2}" width="{width}" height="{_LABEL}" '
+        f'fill="white"/><text class="label {kind}" x="{x}" y="{y + 3}">{_escape(text)}</text>'
+    )
 
 
 def _arc(kind: str, start: int, end: int, base: int, level: int) -> Iterator[str]:

@@ -25,9 +25,13 @@ def real_tags(tags: Sequence[str]) -> Sequence[str] | None:
     return tags if set(tags) - _NO_TAGS else None
 
 
-def without_subtypes(relations: Sequence[str]) -> Array:
+def without_subtype(relation: str) -> str:
     """`nmod:poss` is scored as `nmod`."""
-    return np.array([relation.partition(":")[0] for relation in relations], dtype=object)
+    return relation.partition(":")[0]
+
+
+def without_subtypes(relations: Sequence[str]) -> Array:
+    return np.array(list(map(without_subtype, relations)), dtype=object)
 
 
 def by_relation(correct: Array, found: Array, wanted: Array) -> dict[str, Any]:
