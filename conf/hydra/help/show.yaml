@@ -7,12 +7,12 @@ template: |
     python -m dcrfae.show model=RUN/model [input=FILE] [gold=FILE] [output=PAGE.html]
 
     model       parses the sentences, and adds its decoder and its strongest features
-    input       the sentences; without a model, their own heads are drawn
-    gold        their right trees, to mark errors; it serves as the input if there is none
+    input       the sentences; without a model, their own heads and relations are drawn
+    gold        their right trees, to mark wrong heads and relations; the input if there is none
     baseline    a second system, drawn below the first: a parsed file, a model or a run's folder
     output      dcrfae.html by default; a .svg or .tex (tikz-dependency) file has only the trees
     sentences   how many to draw
-    pick        first; errors, the most first; or differences from the baseline, the most first
+    pick        first; errors in heads, the most first; or differences from the baseline
     max_length  only sentences of at most so many words, without punctuation
     ids         exactly these, by sent_id or number: ids=[dev-s12,40]
     format, encoding, max_words   as in dcrfae.parse
