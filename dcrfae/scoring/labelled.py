@@ -7,7 +7,7 @@ import numpy as np
 from dcrfae.core.arrays import Flags
 from dcrfae.corpus.sentences import BLANK
 from dcrfae.scoring.accuracy import percent
-from dcrfae.scoring.labels import by_relation, without_subtypes
+from dcrfae.scoring.labels import by_relation, real_tags, without_subtypes
 from dcrfae.scoring.predicted import Predicted
 from dcrfae.scoring.reference import Reference
 
@@ -33,7 +33,7 @@ def labelled_correctly(reference: Reference, system: Predicted) -> Flags:
 
 def _upos(reference: Reference, system: Predicted) -> float | None:
     """None if the system's tags are those of the gold file: then it was given them."""
-    if system.tags is None:
+    if system.tags is None or not real_tags(reference.gold.corpus.upos):
         return None
     gold, own = (np.array(tags, dtype=object) for tags in (reference.gold.corpus.upos, system.tags))
     if not ((own != gold) & (own != BLANK) & (gold != BLANK)).any():

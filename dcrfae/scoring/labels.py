@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from dcrfae.core.arrays import Array
-from dcrfae.corpus.sentences import BLANK
+from dcrfae.corpus.sentences import BLANK, UNIVERSAL_TAGS
 from dcrfae.scoring.accuracy import retrieval
 
 # All that a parser writes when it has no labels, or no tagger.
 _NO_RELATIONS = {"dep", "root", "punct", BLANK}
-_NO_TAGS = {"X", "PUNCT", BLANK}
+_NO_TAGS = {"X", "PUNCT"}
 
 
 def real_relations(relations: Sequence[str]) -> Sequence[str] | None:
@@ -21,8 +21,8 @@ def real_relations(relations: Sequence[str]) -> Sequence[str] | None:
 
 
 def real_tags(tags: Sequence[str]) -> Sequence[str] | None:
-    """The universal tags, unless all of them only fill the column."""
-    return tags if set(tags) - _NO_TAGS else None
+    """The tags, unless all of them only fill the column or are not universal."""
+    return tags if set(tags) & (UNIVERSAL_TAGS - _NO_TAGS) else None
 
 
 def without_subtype(relation: str) -> str:

@@ -110,7 +110,7 @@ class _Comparison:
 
     def figures(self) -> dict[str, Any]:
         tags, own_tags = (np.array(side.upos, dtype=object) for side in (self.gold, self.system))
-        is_tagged = real_tags(self.gold.upos) and real_tags(self.system.upos)
+        is_tagged = all(real_tags(side.upos) for side in (self.gold, self.system))
         counted = {
             "words": self._counted(self.is_paired, np.ones_like(self.scored)),
             "upos": is_tagged and self._counted(own_tags == tags[self.nearest], tags != BLANK),
