@@ -28,6 +28,7 @@ seeds: 1
 decode: best
 stages: []
 init: null
+word_order: []
 device: auto
 
 prior:
@@ -58,6 +59,7 @@ preset: null
 lang: null
 data:
   train: null
+  annotated: null
   dev: null
   test: null
   max_length: 10

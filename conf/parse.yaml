@@ -11,6 +11,7 @@ defaults:
 _model: ???  # model= on the command line
 input: ???
 output: null
+keep: false
 confidence: false
 decode: null  # as the model was trained
 device: auto

@@ -7,8 +7,9 @@ from dcrfae.commands.running import run
 from dcrfae.core.errors import unknown
 
 COMMANDS = {
-    "train": "learn a parser from sentences that have no trees",
+    "train": "learn a parser from sentences that have no trees, or only a few",
     "parse": "parse a file with a saved model",
+    "suggest": "choose the sentences that are most worth correcting",
     "evaluate": "score parsed sentences against gold trees",
     "show": "draw parses and a model on an HTML page",
     "tag": "give words their classes, and describe those",

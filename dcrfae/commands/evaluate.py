@@ -24,6 +24,8 @@ def main(settings: config.Evaluate, call: Call) -> None:
     is_trained = [bool(trained(side)) for side in _sides(settings)]
     if not any(is_trained):
         warn_of_no_effect({"max_words"}.intersection(call.typed), "no model parses")
+    of_text = [key for key in call.typed if key.startswith("text.")]
+    warn_of_no_effect(of_text, "the gold file has its words, and a model its own casing")
     if all(is_trained):
         warn_of_no_effect({"system_encoding"}.intersection(call.typed), "no parsed file is read")
     figures = evaluate_files(settings)

@@ -4,27 +4,25 @@ import gc
 import logging
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from itertools import compress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from tqdm import tqdm
 
 from dcrfae import config
-from dcrfae.classes.classifier import Classified
 from dcrfae.commands.arguments import Call
-from dcrfae.core.arrays import Ints
-from dcrfae.core.errors import InputError, warn_of_no_effect
+from dcrfae.core.errors import warn_of_no_effect
 from dcrfae.core.files import replacing
 from dcrfae.corpus.corpus import Corpus
-from dcrfae.corpus.punctuation import attach
 from dcrfae.corpus.reading import expand, read_sentences
 from dcrfae.corpus.sentences import Sentence
 from dcrfae.corpus.writing import Writer, set_misc, set_trees
-from dcrfae.models.ensemble import vote
+from dcrfae.pipeline.annotating import Parsed, annotate
 from dcrfae.pipeline.pipeline import Pipeline, warn_of_unseen
 
 log = logging.getLogger(__name__)
@@ -56,25 +54,18 @@ def parse_files(settings: config.Parse) -> None:
         orthography=first.classifier.orthography,
     )
     to_file = settings.output not in (None, "-")
-    writer = Writer("ID", "HEAD", "DEPREL", *(["MISC"] if settings.confidence else []))
+    writer = writer_for(settings.confidence)
     words, empty_nodes, unseen = 0, 0, Counter[str]()
     with (
         replacing(str(settings.output)) if to_file else nullcontext(sys.stdout.buffer) as output,
         tqdm(unit=" words", unit_scale=True, delay=2, disable=None if to_file else True) as bar,
     ):
         for part, corpus in _with_corpora(_parts(sentences)):
-            classified, parsed, probabilities = _parse(members, corpus, settings.confidence)
-            heads = attach(parsed, corpus, classified.punctuation)
-            if settings.confidence:
-                rows = (row for sentence in part for row in sentence.rows)
-                for row, value in zip(
-                    compress(rows, ~classified.punctuation), probabilities, strict=True
-                ):
-                    set_misc(row, "Confidence", f"{value:.4f}")
-            empty_nodes += set_trees(part, heads.tolist(), classified.punctuation.tolist())
+            parsed = annotate(members, corpus, settings.keep, settings.confidence)
+            empty_nodes += fill_in(part, parsed)
             output.write(writer.text(part).encode())
-            words, unseen = words + len(heads), unseen + classified.unseen
-            bar.update(len(heads))
+            words, unseen = words + len(parsed.heads), unseen + parsed.unseen
+            bar.update(len(parsed.heads))
         output.flush()
     warn_of_unseen(unseen, words)
     if empty_nodes:
@@ -89,28 +80,17 @@ def _model_files(given: Any) -> list[str]:
     return [given] if isinstance(given, str) and Path(given).exists() else expand(given)
 
 
-def _parse(
-    members: dict[str, Pipeline], corpus: Corpus, confidence: bool
-) -> tuple[Classified, Ints, list[float]]:
-    each = {name: (own.model, own.classifier.classify(corpus)) for name, own in members.items()}
-    (first, (model, classified)), *others = each.items()
-    if not others:
-        heads = model.parse(classified.text)
-        return (
-            classified,
-            heads[0],
-            model.confidence(classified.text, heads)[0].tolist() if confidence else [],
-        )
-    for name, (_, other) in others:
-        differs = other.punctuation != classified.punctuation
-        if differs.any():
-            word = int(differs.argmax())
-            raise InputError(
-                f"{corpus.place(word)}: only one of {first} and {name} takes "
-                f"'{corpus.forms[word]}' for punctuation, so they cannot vote together"
-            )
-    heads, probabilities = vote([(model, own.text) for model, own in each.values()])
-    return classified, heads, probabilities.tolist()
+def writer_for(confidence: bool) -> Writer:
+    return Writer("ID", "HEAD", "DEPREL", *(["MISC"] if confidence else []))
+
+
+def fill_in(sentences: Sequence[Sentence], parsed: Parsed) -> int:
+    """Returns how many empty nodes had to go."""
+    rows = (row for sentence in sentences for row in sentence.rows)
+    has_value = ~np.isnan(parsed.confidence)
+    for row, value in zip(compress(rows, has_value), parsed.confidence[has_value], strict=True):
+        set_misc(row, "Confidence", f"{value:.4f}")
+    return set_trees(sentences, parsed.heads.tolist(), parsed.relations)
 
 
 def _with_corpora(parts: Iterable[list[Sentence]]) -> Iterator[tuple[list[Sentence], Corpus]]:

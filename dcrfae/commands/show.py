@@ -18,6 +18,7 @@ from dcrfae.core.files import write_text
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.heads import check_heads, prune
 from dcrfae.corpus.limits import within
+from dcrfae.corpus.orthography import PLAIN
 from dcrfae.corpus.reading import Files, read_sentences
 from dcrfae.pictures import svg, tikz
 from dcrfae.pictures.diagram import Shown, labelled_diagrams
@@ -59,7 +60,7 @@ def picture_of(settings: config.Show) -> str:
     suffix = Path(settings.output).suffix.lower()
     if suffix in (".pdf", ".png"):
         raise InputError(f"output={settings.output}: show writes .html, .svg or .tex")
-    pipeline = Pipeline.load(settings.model) if settings.model else None
+    pipeline = Pipeline.load(settings.model).with_text(settings.text) if settings.model else None
     shown: list[Shown] = []
     total = 0
     if settings.input or settings.gold:
@@ -77,9 +78,15 @@ def picture_of(settings: config.Show) -> str:
 
 
 def _read_text(settings: config.Show, pipeline: Pipeline | None) -> _Text:
+    orthography = (
+        pipeline.classifier.orthography if pipeline else PLAIN.updated(**vars(settings.text))
+    )
+
     def read(files: Files) -> tuple[Corpus, list[str | None]]:
         ids: list[str | None] = []
-        sentences = read_sentences(files, settings.format, settings.encoding)
+        sentences = read_sentences(
+            files, settings.format, settings.encoding, orthography=orthography
+        )
         return Corpus.of(picking.noting_ids(sentences, ids)), ids
 
     universal = pipeline.classifier.universal if pipeline else UniversalMap.load(None)

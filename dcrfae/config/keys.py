@@ -40,6 +40,7 @@ KEYS = {
     "model.encoder_options": Role.TABLE,
     "model.options": Role.TABLE,
     "model.templates": Role.NOT_IN_FOLDER_NAME,
+    "model.weights": Role.NAME | Role.NOT_IN_FOLDER_NAME,
     "prior.conjunctions": Role.NOT_IN_HPARAMS,
     "prior.leaves": Role.TABLE | Role.NOT_IN_HPARAMS,
     "prior.match": Role.NOT_IN_HPARAMS,
@@ -54,7 +55,9 @@ KEYS = {
     "tags.split": Role.TABLE | Role.NOT_IN_HPARAMS,
     "variant.corrupt_output": Role.NOT_IN_HPARAMS | Role.NOT_IN_REPORT,
     "variant.corruptions": Role.TABLE | Role.NOT_IN_HPARAMS | Role.NOT_IN_REPORT,
+    "word_order": Role.NOT_IN_STAGE,
     # Reading
+    "data.annotated": _FILES | _COMMAND,
     "data.dev": _FILES | _COMMAND,
     "data.hold_out": _COMMAND,
     "data.test": _FILES | _COMMAND,

@@ -9,6 +9,10 @@ from dcrfae.config.keys import flatten
 DECODES = ("best", "minimum_risk")
 CONSTRAINTS = ("none", "loose", "sprawl")
 ORDERS = ("verb_last", "adjective_first", "adjective_last")
+WORD_ORDERS = (
+    *("svo", "sov", "vso", "vos", "ovs", "osv"),
+    *("prepositions", "postpositions", "adjective_first", "adjective_last"),
+)
 _FLOAT32 = 3e38  # about the largest
 
 
@@ -122,6 +126,7 @@ class Language:
 @dataclass
 class Data:
     train: Any  # a path, a glob or a list of them
+    annotated: Any
     dev: Any
     test: Any
     max_length: int
@@ -166,8 +171,13 @@ class Learning:
     decode: str
     constraint: Constraint
     stages: list[Any]
+    word_order: Any  # one of WORD_ORDERS, or a list of them
 
     def __post_init__(self) -> None:
+        given = self.word_order if isinstance(self.word_order, list | tuple) else [self.word_order]
+        self.word_order = [str(name).lower() for name in given if name is not None]
+        for name in self.word_order:
+            one_of("word_order", name, *WORD_ORDERS)
         one_of("em", self.em, "hard", "soft")
         one_of("decode", self.decode, *DECODES)
         for stage in self.stages:
@@ -222,10 +232,28 @@ class Parse(Reading):
     max_words: int
     trees: Trees
     device: str
+    keep: bool = False
 
     def __post_init__(self) -> None:
         if self.decode is not None:
             one_of("decode", self.decode, *DECODES)
+
+
+@dataclass
+class Suggest(Reading):
+    model: str
+    input: Any
+    output: str | None
+    overwrite: bool
+    words: int
+    pick: str
+    seed: int
+    confidence: bool
+    max_words: int
+
+    def __post_init__(self) -> None:
+        at_least(1, "", self, "words")
+        one_of("pick", self.pick, "useful", "random")
 
 
 @dataclass

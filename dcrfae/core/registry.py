@@ -24,6 +24,7 @@ _BUILT_IN = {
         "right_chain": "baselines.fixed.RightChainTrainer",
         "rules": "baselines.fixed.RulesTrainer",
         "supervised": "baselines.supervised.SupervisedTrainer",
+        "universal": "universal.trainer.UniversalTrainer",
         "viterbi_dmv": "baselines.viterbi_dmv.ViterbiTrainer",
     },
     "prior_term": {},  # ours have keys of their own

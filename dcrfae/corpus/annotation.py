@@ -44,5 +44,15 @@ class Annotation:
             )
         return annotation
 
+    @classmethod
+    def unknown(cls, words: int) -> Self:
+        blanks = np.full(words, BLANK, dtype=object)
+        return cls(np.full(words, UNKNOWN), blanks, blanks)
+
+    @property
+    def is_known(self) -> Flags:
+        """Whether each word has a head or a relation."""
+        return np.asarray((self.heads != UNKNOWN) | (self.relations != BLANK))
+
     def select(self, words: Ints) -> Self:
         return type(self)(self.heads[words], self.relations[words], self.tags[words], self.of_marks)

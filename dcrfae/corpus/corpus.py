@@ -43,9 +43,11 @@ class Corpus(Ragged):
         tags: Lists | None = None,
         feats: Lists | None = None,
         heads: Lists | None = None,
+        relations: Lists | None = None,
     ) -> Self:
         """Each argument has a list for each sentence, with an entry for each of its words."""
         columns = {"words": words, "tags": tags, "feats": feats, "heads": heads}
+        columns["relations"] = relations
         given = {name: list(column) for name, column in columns.items() if column is not None}
         count = len(given["words"])
         for name, column in given.items():
@@ -103,7 +105,12 @@ class Corpus(Ragged):
         return self.select(np.arange(len(self))[np.asarray(which) if len(which) else []])
 
     def __add__(self, other: Self) -> Self:
-        return self.of([*self, *other]).written_in(self.orthography)
+        columns = map(operator.add, self._columns, other._columns)
+        lengths, lines = np.append(self.lengths, other.lengths), np.append(self.lines, other.lines)
+        tagged = {source for own in (self, other) for source in {*own.sources} - {*own.untagged}}
+        sources = self.sources + other.sources
+        untagged = tuple(source for source in dict.fromkeys(sources) if source not in tagged)
+        return self._of_columns(lengths, columns, lines, sources, untagged, self.orthography)
 
     def written_in(self, orthography: Orthography) -> Self:
         return replace(self, orthography=orthography)

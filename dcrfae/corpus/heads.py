@@ -48,6 +48,26 @@ def read_heads(corpus: Corpus) -> Ints:
     return heads
 
 
+def given_heads(corpus: Corpus) -> Ints:
+    """Of annotation, which some tree must be able to hold. The relation `root` implies its head."""
+    heads, is_root = read_heads(corpus), np.array(corpus.relations, dtype=object) == "root"
+    if (is_wrong := is_root & (heads > 0)).any():
+        word = int(is_wrong.argmax())
+        raise InputError(
+            f"{corpus.place(word)}: the relation is root, but the head is {heads[word]} and not 0"
+        )
+    heads[is_root] = 0
+    roots = np.flatnonzero(heads == 0)
+    is_second = np.diff(np.searchsorted(corpus.offsets, roots, side="right")) == 0
+    if is_second.any():
+        first, second = roots[is_second.argmax() :][:2]
+        raise InputError(
+            f"{corpus.place(second)}: a second root, after '{corpus.forms[first]}' in line "
+            f"{corpus.lines[first]}; a tree has one"
+        )
+    return heads
+
+
 def prune(heads: Ints, sentences: Ragged, kept: Flags) -> Ints:
     """The heads of the kept words, numbered among them: each takes its nearest kept ancestor.
 

@@ -10,11 +10,4 @@ class Parse:
     heads: list[int]  # 1-based, and 0 for the root
     relations: list[str]
     tags: list[str] | None  # those that the parser was given
-    confidence: list[float | None]  # each arc's posterior; None for punctuation, attached by rule
-
-
-def relation(head: int, is_punctuation: bool) -> str:
-    """All that a parser without labels can say of an arc."""
-    if head == 0:
-        return "root"
-    return "punct" if is_punctuation else "dep"
+    confidence: list[float | None]  # of each head; None for punctuation, which is attached by rule

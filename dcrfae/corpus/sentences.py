@@ -1,7 +1,7 @@
 """One sentence as it stands in a file."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Self
 
@@ -47,9 +47,11 @@ class Sentence:
         tags: Sequence[str] | None = None,
         feats: Sequence[str] | None = None,
         heads: Sequence[int | None] | None = None,
+        relations: Sequence[str] | None = None,
     ) -> Self:
         """From lists. Each tag serves as XPOS and, if it is universal, as UPOS too."""
-        for name, column in {"words": words, "tags": tags, "feats": feats, "heads": heads}.items():
+        columns = {"words": words, "tags": tags, "feats": feats, "heads": heads}
+        for name, column in (columns | {"relations": relations}).items():
             if column is None:
                 continue
             if isinstance(column, str) or (
@@ -65,6 +67,7 @@ class Sentence:
             written = BLANK if head is None else f"{head}"
             sentence.add(line, word, tag, written, BLANK if feats is None else feats[index])
             sentence.rows[-1][XPOS] = tag
+            sentence.rows[-1][DEPREL] = BLANK if relations is None else relations[index]
         return sentence
 
     @property
@@ -85,9 +88,21 @@ class Sentence:
         return [row[FEATS] for row in self.rows]
 
     @property
+    def relations(self) -> list[str]:
+        return [row[DEPREL] for row in self.rows]
+
+    @property
     def heads(self) -> list[int | None]:
         """None where the file has none."""
         return [int(row[HEAD]) if row[HEAD].isdecimal() else None for row in self.rows]
+
+    def with_tags_of(self, other: "Sentence") -> Self:
+        """Each word that has no tag takes the tags and FEATS of the other's word."""
+        rows = [row.copy() for row in self.rows]
+        for row, theirs in zip(rows, other.rows, strict=True):
+            if row[UPOS] == row[XPOS] == BLANK:
+                row[UPOS:HEAD] = theirs[UPOS:HEAD]
+        return replace(self, rows=rows)
 
     def __repr__(self) -> str:
         return f"<Sentence: {' '.join(self.words)}>"

@@ -1,9 +1,9 @@
 """Sentences as CoNLL-U or, if that is what they were read from, CoNLL-U Plus."""
 
 from collections.abc import Iterable
+from itertools import count
 
 from dcrfae.corpus.conll_layouts import DECLARATION
-from dcrfae.corpus.parse import relation
 from dcrfae.corpus.sentences import (
     BLANK,
     COLUMNS,
@@ -26,13 +26,13 @@ class Writer:
     def __init__(self, *needed: str) -> None:
         self._needed = needed
         self._columns: tuple[str, ...] = COLUMNS  # those that the output has so far
-        self._count = 0
+        self._numbers = count(1)
 
-    def text(self, sentences: Iterable[Sentence]) -> str:
-        return "".join(map(self._block, sentences))
+    def text(self, sentences: Iterable[Sentence], numbers: Iterable[int] | None = None) -> str:
+        """`numbers` serve as ids where there are none; by default, sentences count from 1."""
+        return "".join(map(self._block, sentences, self._numbers if numbers is None else numbers))
 
-    def _block(self, sentence: Sentence) -> str:
-        self._count += 1
+    def _block(self, sentence: Sentence, number: int) -> str:
         rows, extras, columns = sentence.rows, sentence.extras, sentence.columns
         if columns != COLUMNS:
             columns += tuple(name for name in self._needed if name not in columns)
@@ -41,7 +41,7 @@ class Writer:
         if columns != sentence.columns:
             extras = _widened(extras, len(columns) - len(sentence.columns))
         if sentence.needs_comments and rows:
-            extras = [*_comments(sentence, self._count), *extras]
+            extras = [*_comments(sentence, number), *extras]
         if columns != self._columns and not any(DECLARATION.match(line) for _, line in extras):
             extras = [(0, f"# global.columns = {' '.join(columns)}"), *extras]
         self._columns = columns
@@ -70,18 +70,15 @@ def _comments(sentence: Sentence, number: int) -> list[tuple[int, str]]:
     return comments
 
 
-def set_trees(
-    sentences: Iterable[Sentence], heads: Iterable[int], punctuation: Iterable[bool]
-) -> int:
+def set_trees(sentences: Iterable[Sentence], heads: Iterable[int], relations: Iterable[str]) -> int:
     """Replace HEAD and DEPREL, and empty DEPS. The last two arguments go by word.
 
     Empty nodes exist only in DEPS, so they are removed. Returns how many there were.
     """
-    words, removed = zip(heads, punctuation, strict=True), 0
+    words, removed = zip(heads, relations, strict=True), 0
     for sentence in sentences:
-        for row, (head, is_punctuation) in zip(sentence.rows, words, strict=False):
-            row[HEAD], row[DEPS] = str(head), BLANK
-            row[DEPREL] = relation(head, is_punctuation)
+        for row, (head, relation) in zip(sentence.rows, words, strict=False):
+            row[HEAD], row[DEPREL], row[DEPS] = str(head), relation, BLANK
         while sentence.empty_nodes:
             del sentence.extras[sentence.empty_nodes.pop()]
             removed += 1

@@ -17,25 +17,31 @@ from dcrfae.pipeline.parser import Parser
 def fit(
     corpus: Corpus,
     *,
+    annotated: Corpus | None = None,
     dev: Corpus | None = None,
     callback: Callable[[dict[str, float]], object] | None = None,
     **settings: Any,
 ) -> Parser:
     """Train on a corpus, with the keys of `dcrfae train`.
 
+    `annotated` has whole or partial trees to learn from; the heads of `corpus` are not read.
     A section's keys go in a dict: `fit(corpus, variant="fl", prior={"name": "ud", "weight": 2})`.
     A class of your own may stand for a name: `encoder=MyEncoder`. After each epoch, `callback` gets
     its number and the values of its curves, which include the accuracy on `dev`.
     """
-    if not isinstance(corpus, Corpus) or not isinstance(dev, Corpus | None):
+    if not isinstance(corpus, Corpus) or not all(
+        isinstance(c, Corpus | None) for c in (dev, annotated)
+    ):
         raise InputError("fit takes a corpus; make one with dcrfae.read or Corpus.from_lists")
     typed = [key for key, _ in config.flatten(settings)]
     for key in typed:
+        if key == "data.annotated":
+            raise InputError("data.annotated names a file; give fit a corpus, as annotated=")
         if keys.has(key, Role.NOT_IN_FIT):
             raise InputError(
                 f"{key} is a key of the command only: fit makes one parser, and no files"
             )
-    learner = prepare(corpus, config.compose(**settings), typed)
+    learner = prepare(corpus, config.compose(**settings), typed, annotated=annotated)
     short = None
     if dev is not None:
         check_heads(dev)

@@ -14,8 +14,11 @@ from dcrfae.classes.idle import warn_of_idle_tag_keys
 from dcrfae.classes.text import Text
 from dcrfae.core.arrays import Ints
 from dcrfae.core.errors import InputError
+from dcrfae.corpus.annotated import checked, fingerprints, joined
 from dcrfae.corpus.annotation import Annotation
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.heads import UNKNOWN
+from dcrfae.corpus.sentences import BLANK
 from dcrfae.learning.idle import warn_of_idle_keys
 from dcrfae.learning.long_sentences import likely_cause, warn_of_long_sentences
 from dcrfae.learning.recorded import record_of
@@ -39,6 +42,7 @@ class Learner:
     earlier: list[Trainer]  # each stage starts from the arc posteriors of the one before
     warm_start: WarmStart | None  # of the first of them all
     record: dict[str, Any]  # all that decides the model; a run resumes only where it is the same
+    annotated: list[str]  # fingerprints of those sentences
 
     def alone(self, run: int) -> "Learner":
         """With the settings that would train this run by itself."""
@@ -47,7 +51,7 @@ class Learner:
         return replace(self, settings=settings, record=self.record | {"seed": seed, "seeds": 1})
 
     def pipeline(self) -> Pipeline:
-        return Pipeline(self.classifier, self.trainer.model, self.record)
+        return Pipeline(self.classifier, self.trainer.model, self.record, self.annotated)
 
 
 def prepare(
@@ -56,6 +60,7 @@ def prepare(
     typed: Sequence[str] = (),
     folders: config.Folders = (),
     job: int | None = None,
+    annotated: Corpus | None = None,
 ) -> Learner:
     """Give the words their classes, and make a trainer for each stage.
 
@@ -64,6 +69,15 @@ def prepare(
     """
     stages = [*stages_of(settings, folders), Stage(settings, typed)]
     device, reason = choose_device(settings.device, settings.trees.name, _host_work(stages), job)
+    own_kind = trainer_class(settings.model["name"])
+    if annotated is not None:
+        if not own_kind.takes_annotation:
+            raise InputError(
+                f"model={settings.model['name']} cannot learn from data.annotated; "
+                "+preset=universal makes the most of it"
+            )
+        annotated = checked(annotated)
+        corpus = joined(annotated, corpus)
     if not len(corpus):
         raise InputError("the training set is empty: it has no sentences")
     corpus = corpus.written_in(corpus.orthography.updated(**vars(settings.text)))
@@ -71,7 +85,7 @@ def prepare(
     log.info(_opening(settings, device, reason))
     warn_of_idle_tag_keys(settings.tags, typed)
     like = saved.classifier.inventory if saved and saved.classifier.reads_tags else None
-    classifier = Classifier.fit(corpus, settings.tags, like)
+    classifier = Classifier.fit(corpus, settings.tags, own_kind.classes or like)
     classified, seeds = (
         classifier.classify(corpus),
         range(settings.seed, settings.seed + settings.seeds),
@@ -81,29 +95,42 @@ def prepare(
     for stage, keys, _ in stages:
         name = stage.model["name"]
         kind = trainer_class(name)
-        text = _training_text(corpus, classified, stage.data.max_length, kind.reads_heads)
+        count = len(annotated) if annotated and stage is settings else 0
+        text = _training_text(corpus, classified, stage.data.max_length, kind.reads_heads, count)
         if stage is settings:
             log.info(
                 f"Read {len(corpus):,} training sentences and kept {len(text):,} of at most "
                 f"{stage.data.max_length} words: {len(text.classes):,} words with "
                 f"{len(np.unique(text.classes))} tags, on {device}"
             )
-            if "epochs" in kind.reads:
+            if count and text.annotation:
+                log.info(_summary(text.annotation, count))
+            if "epochs" in kind.reads and count < len(corpus):
                 warn_of_long_sentences(corpus, classified.text.lengths, stage.data.max_length)
         decoding = _decoding(stage, settings.trees.name)
         blueprint = Blueprint(name, classifier.inventory, seeds, decoding)
         trainers.append(kind(Task(stage, blueprint, text, device)))
         warn_of_idle_keys(stage, trainers[-1], keys, is_stage=stage is not settings)
 
-    record = record_of(stages, classifier.inventory, [trainer.text for trainer in trainers])
+    texts = [trainer.text for trainer in trainers]
+    record = record_of(stages, classifier.inventory, texts, annotated)
     *earlier, trainer = trainers
     if "stages" not in trainer.reads:
         earlier, saved = [], None
     warm_start = None
     if saved:
-        kept = _short_enough(classified.text, stages[0].settings.data.max_length)
+        most = stages[0].settings.data.max_length
+        kept = _short_enough(classified.text, most, 0 if earlier else count)
         warm_start = WarmStart(saved, corpus, classified.punctuation, kept, classifier.inventory)
-    return Learner(settings, classifier, trainer, earlier, warm_start, record)
+    return Learner(
+        settings,
+        classifier,
+        trainer,
+        earlier,
+        warm_start,
+        record,
+        fingerprints(annotated) if annotated else [],
+    )
 
 
 def _decoding(stage: config.Train, backend: str) -> Decoding:
@@ -116,10 +143,12 @@ def _decoding(stage: config.Train, backend: str) -> Decoding:
     )
 
 
-def _training_text(corpus: Corpus, classified: Classified, most: int, reads_heads: bool) -> Text:
-    """The one place where heads can reach a model."""
+def _training_text(
+    corpus: Corpus, classified: Classified, most: int, reads_heads: bool, annotated: int
+) -> Text:
+    """The one place where heads can reach a model. The first so many sentences are `annotated`."""
     text = classified.text
-    if not len(kept := _short_enough(text, most)):
+    if not len(kept := _short_enough(text, most, annotated)):
         cause = likely_cause(corpus, text.lengths, most)
         raise InputError(
             f"the training set is empty: {corpus.sources[0]} has no sentences of 1 to "
@@ -128,11 +157,22 @@ def _training_text(corpus: Corpus, classified: Classified, most: int, reads_head
         )
     if reads_heads:
         text = replace(text, annotation=Annotation.of_whole_trees(corpus, ~classified.punctuation))
+    elif annotated:  # `joined` has erased the heads of the others
+        text = replace(text, annotation=Annotation.of(corpus, ~classified.punctuation))
     return text.select(kept)
 
 
-def _short_enough(text: Text, most: int) -> Ints:
-    return np.flatnonzero((text.lengths >= 1) & (text.lengths <= most))
+def _summary(annotation: Annotation, sentences: int) -> str:
+    heads, relations = (annotation.heads != UNKNOWN).sum(), (annotation.relations != BLANK).sum()
+    return (
+        f"{sentences:,} of them are annotated, and kept at any length: {heads:,} words have a head "
+        f"and {relations:,} a relation"
+    )
+
+
+def _short_enough(text: Text, most: int, annotated: int) -> Ints:
+    is_wanted = (text.lengths <= most) | (np.arange(len(text)) < annotated)
+    return np.flatnonzero((text.lengths >= 1) & is_wanted)
 
 
 def _host_work(stages: list[Stage]) -> str | None:

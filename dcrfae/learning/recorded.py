@@ -11,6 +11,7 @@ import yaml
 from dcrfae import config
 from dcrfae.classes.text import Inventory, Text
 from dcrfae.config import Role, keys
+from dcrfae.corpus.corpus import Corpus
 from dcrfae.learning.stages import Stage
 from dcrfae.saving import digest
 
@@ -26,16 +27,23 @@ def read_settings(folder: Path) -> dict[str, Any] | None:
     return settings if isinstance(settings, dict) and "regularizer" in settings else None
 
 
-def record_of(stages: list[Stage], inventory: Inventory, texts: list[Text]) -> dict[str, Any]:
+def record_of(
+    stages: list[Stage], inventory: Inventory, texts: list[Text], annotated: Corpus | None
+) -> dict[str, Any]:
     """All that decides the model. The last of `stages` is the run itself, and each has its text."""
     *earlier, record = (keys.without(asdict(s.settings), Role.NOT_RECORDED) for s in stages)
     listed = [text for stage, text in zip(stages, texts, strict=True) if stage.is_listed]
     record["data"]["digest"] = digest.of_classes(inventory, listed)
-    reads_feats = any(".feats" in str(stage.settings.model.get("templates")) for stage in stages)
+    reads_feats = any(_reads_feats(stage.settings.model) for stage in stages)
+    record["data"]["annotated_digest"] = digest.of_annotation(annotated) if annotated else None
     record["data"]["words_digest"] = digest.of_words(texts, reads_feats)
     record["stage_settings"] = [keys.without(stage, Role.NOT_IN_STAGE) for stage in earlier]
     init = stages[-1].settings.init
     return record | {"init": digest.of_file(init) if init else None}
+
+
+def _reads_feats(model: Mapping[str, Any]) -> bool:
+    return model["name"] == "universal" or ".feats" in str(model.get("templates"))
 
 
 def difference(saved: Mapping[str, Any], given: Mapping[str, Any]) -> str | None:
@@ -56,6 +64,8 @@ def difference(saved: Mapping[str, Any], given: Mapping[str, Any]) -> str | None
 
 
 def _described(key: str, old: Any, new: Any) -> str:
+    if key == "data.annotated_digest":
+        return "it had other annotation"
     if key.endswith("digest"):
         return "it was trained on other sentences"
     if key == "init":

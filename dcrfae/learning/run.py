@@ -47,9 +47,9 @@ def run(
     """All input is checked before anything is written. The last arguments are `prepare`'s."""
     check_free(path, settings)
     corpora = splits.load(settings)
-    training = corpora.pop("train")
-    learner = prepare(training, settings, typed, folders, job)
-    if training.sources[0] == synthetic.source("train"):
+    training, annotated = corpora.pop("train"), corpora.pop("annotated", None)
+    learner = prepare(training, settings, typed, folders, job, annotated)
+    if training.sources[:1] == [synthetic.source("train")]:
         log.info("No language given: training on a small synthetic corpus. Try +lang=basque.")
     warn_of_idle_data_keys(settings, typed)
     held_out = {split: HeldOut(corpus, learner.classifier) for split, corpus in corpora.items()}

@@ -9,6 +9,7 @@ from dcrfae.corpus import synthetic
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.formats import HEADLESS
 from dcrfae.corpus.heads import check_heads
+from dcrfae.corpus.inner_marks import following
 from dcrfae.corpus.limits import within
 from dcrfae.corpus.orthography import PLAIN
 from dcrfae.corpus.reading import Files, format_of, read_corpus, read_sentences
@@ -32,28 +33,38 @@ def local_languages() -> list[str]:
 
 
 def load(settings: config.Train) -> dict[str, Corpus]:
-    """`train`, and `dev` and `test` where there are such. The user's own files come first."""
-    own = {split: getattr(settings.data, split) for split in SPLITS}
+    """`train`, and `dev`, `test` and `annotated` where there are such. Named files come first."""
+    own = {split: getattr(settings.data, split) for split in (*SPLITS, "annotated")}
     files: dict[str, Files] = {split: name for split, name in own.items() if name is not None}
-    if len(files) < len(SPLITS):
-        files = _treebank_files(settings, needs_train="train" not in files) | files
-    if not files:
-        config.require(
-            not settings.data.hold_out,
-            "data.hold_out",
-            settings.data.hold_out,
-            "0 without data.train",
+    if not files.keys() >= set(SPLITS):
+        files = (
+            _treebank_files(settings, needs_train=not files.keys() & {"train", "annotated"}) | files
         )
-        return synthetic.splits()
     if "train" not in files:
+        count = settings.data.hold_out
+        config.require(not count, "data.hold_out", count, "0 without data.train")
+    if not files:
+        return synthetic.splits()
+    if "train" not in files and "annotated" not in files:
         raise InputError("there is nothing to train on; set data.train= or +lang=")
-    corpora = {split: _read(files[split], settings, split) for split in SPLITS if split in files}
+
+    corpora, orthography = {}, PLAIN.updated(**vars(settings.text))
+    if "annotated" in files:
+        corpora["annotated"] = _read_trees(files["annotated"], settings)
+        orthography = following(orthography, corpora["annotated"])
+    corpora["train"] = read_corpus(
+        files.get("train", []), settings.format, settings.encoding, orthography
+    )
+    for split in ("dev", "test"):
+        if split in files:
+            corpora[split] = _read_trees(files[split], settings)
+            check_heads(corpora[split])
     if count := settings.data.hold_out:
         if "dev" in corpora:
             raise InputError("data.hold_out makes a dev set, and there is one already")
         corpora["train"], corpora["dev"] = hold_out(corpora["train"], count)
         corpora["dev"] = Corpus.of(within(corpora["dev"], settings.max_words))
-    return {split: corpora[split] for split in SPLITS if split in corpora}
+    return {split: corpora[split] for split in own if split in corpora}
 
 
 def hold_out(training: Corpus, count: int) -> tuple[Corpus, Corpus]:
@@ -65,16 +76,10 @@ def hold_out(training: Corpus, count: int) -> tuple[Corpus, Corpus]:
     return training[:-count], training[-count:]
 
 
-def _read(files: Files, settings: config.Train, split: str) -> Corpus:
-    """Training leaves long sentences out, but those of dev and test are all parsed and scored."""
-    format = _format(settings, split)
-    if split == "train":
-        return read_corpus(files, format, settings.encoding, PLAIN.updated(**vars(settings.text)))
-    corpus = Corpus.of(
-        read_sentences(files, format, settings.encoding, max_words=settings.max_words)
-    )
-    check_heads(corpus)
-    return corpus
+def _read_trees(files: Files, settings: config.Train) -> Corpus:
+    """Training leaves long sentences of its text out, but those with trees are all used."""
+    format = _format(settings, "dev")
+    return Corpus.of(read_sentences(files, format, settings.encoding, max_words=settings.max_words))
 
 
 def _format(settings: config.Train, split: str) -> str | None:

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from dcrfae import config
 from dcrfae.classes.text import Inventory, Text
-from dcrfae.core.arrays import Ints
+from dcrfae.core.arrays import Array, Ints
 from dcrfae.core.errors import InputError
 from dcrfae.core.summary import Summary
 from dcrfae.parts import randomness
@@ -40,6 +40,7 @@ SHARED_KEYS = frozenset(
         "seed",
         "stages",
         "tags.endings",
+        "word_order",
     ]
 )
 VALENCE = "trees with valence are found on the CPU"
@@ -67,6 +68,7 @@ class Model(nn.Module, ABC):
 
     structure_class: ClassVar[type]
     has_valence = False
+    has_relations = False
 
     def __init__(self, structure: Any, blueprint: Blueprint) -> None:
         super().__init__()
@@ -144,6 +146,20 @@ class Model(nn.Module, ABC):
             result[:, words] = batch.to_words(arcs[:, 0])
         return result
 
+    def calibrated(self, posteriors: Array) -> Array:
+        """The chance that an arc with such a posterior is right, if the model knows better."""
+        return posteriors
+
+    def relations(self, text: Text, heads: Ints, given: Array, run: int = 0) -> Array:
+        """Each word's, if it `has_relations`. They suit those `given`, where these are not `_`."""
+        raise NotImplementedError
+
+    def plain_relation(self, head: int, is_punctuation: bool) -> str:
+        """All that can be said of an arc without scoring its relations."""
+        if head == 0:
+            return "root"
+        return "punct" if is_punctuation else "dep"
+
     @torch.no_grad()
     def mean_viterbi_loss(self, text: Text) -> list[float] | None:
         total = torch.zeros(self.runs, dtype=torch.float64, device=self.device)
@@ -177,8 +193,12 @@ class Trainer(ABC):
     """Trains one model on one text."""
 
     model_class: ClassVar[type[Model]]
-    reads: ClassVar[frozenset[str]] = SHARED_KEYS  # the user is told that the others do nothing
-    reads_heads: ClassVar[bool] = False
+    reads: ClassVar[frozenset[str]] = SHARED_KEYS - {
+        "word_order"
+    }  # the user is told that the others do nothing
+    reads_heads: ClassVar[bool] = False  # of all its text
+    takes_annotation: ClassVar[bool] = False
+    classes: ClassVar[Inventory | None] = None  # that it knows, even if its text lacks some
     keeps_more_than_its_model: ClassVar[bool] = False
     model: Model
 

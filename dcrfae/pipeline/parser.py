@@ -1,6 +1,8 @@
 """A trained parser, as a user holds it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from math import isnan
 
 import torch
 
@@ -8,9 +10,9 @@ from dcrfae.classes.classifier import PLAIN_TEXT, Classified
 from dcrfae.core.errors import InputError
 from dcrfae.core.files import PathLike
 from dcrfae.corpus.corpus import Corpus
-from dcrfae.corpus.parse import Parse, relation
-from dcrfae.corpus.punctuation import attach
-from dcrfae.corpus.sentences import Sentence
+from dcrfae.corpus.parse import Parse
+from dcrfae.corpus.sentences import BLANK, Sentence
+from dcrfae.pipeline.annotating import annotate
 from dcrfae.pipeline.pipeline import Pipeline, predict, warn_of_unseen
 from dcrfae.trees import TreeDistribution
 
@@ -43,12 +45,18 @@ class Parser:
         corpus, given = self._corpus(words, tags, feats), None if tags is None else list(tags)
         if not len(corpus):
             return Parse([], [], given, [])
-        text, punctuation, _ = self._classify(corpus)
-        parsed = self._model.parse(text)
-        heads, marks = attach(parsed[0], corpus, punctuation).tolist(), punctuation.tolist()
-        of_words = iter(self._model.confidence(text, parsed)[0].tolist())
-        confidence = [None if is_mark else next(of_words) for is_mark in marks]
-        return Parse(heads, list(map(relation, heads, marks)), given, confidence)
+        return replace(self.annotate_corpus(corpus)[0], tags=given)
+
+    def annotate_corpus(self, corpus: Corpus, *, keep: bool = False) -> list[Parse]:
+        """`annotate` for each sentence. `keep` keeps the heads and relations that they have."""
+        parsed = annotate({"": self._pipeline}, corpus, keep, confidence=True)
+        warn_of_unseen(parsed.unseen, len(corpus.forms))
+        heads = parsed.heads.tolist()
+        confidence = [None if isnan(value) else value for value in parsed.confidence.tolist()]
+        return [
+            Parse(heads[span], parsed.relations[span], _tags_of(sentence), confidence[span])
+            for span, sentence in zip(corpus.spans(), corpus, strict=True)
+        ]
 
     @torch.no_grad()
     def distribution(
@@ -80,6 +88,10 @@ class Parser:
         classified = self._classifier.classify(corpus)
         warn_of_unseen(classified.unseen, len(corpus.forms))
         return classified
+
+
+def _tags_of(sentence: Sentence) -> list[str] | None:
+    return None if set(sentence.tags) == {BLANK} else sentence.tags
 
 
 def load(

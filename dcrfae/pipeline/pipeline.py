@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
@@ -36,6 +37,7 @@ class Pipeline:
     classifier: Classifier
     model: Model
     settings: dict[str, Any]  # how it was trained; parsing does not read it
+    annotated: Sequence[str] = ()  # fingerprints of the sentences that it was given as annotated
 
     def with_text(self, text: config.TextKeys) -> Self:
         """With the keys that are set in place of those that it was trained with."""
@@ -60,6 +62,7 @@ class Pipeline:
                 "minimum_risk": decoding.minimum_risk,
                 "constraint": decoding.in_parsing,
             },
+            "annotated": list(self.annotated),
             "settings": self.settings,
         }
         container.write(path, header, self.model.state(run))
@@ -99,7 +102,7 @@ class Pipeline:
         target, reason = choose_device(device, backend, _host_work(model))
         if reason not in (None, NO_GPU):
             log.info(f"{path} parses on the CPU: {reason}")
-        return cls(classifier, model.to(target), header["settings"])
+        return cls(classifier, model.to(target), header["settings"], header["annotated"])
 
 
 def _host_work(model: Model) -> str | None:

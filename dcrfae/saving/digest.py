@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 
 from dcrfae.classes.text import Inventory, Text
+from dcrfae.corpus.corpus import Corpus
 
 _FIELDS = ("names", "universal", "groups", "leaves", "sides", "orders", "endings")
 
@@ -30,3 +31,8 @@ def of_words(texts: list[Text], with_feats: bool) -> str:
 
 def of_file(path: str) -> str:
     return hashlib.sha256(Path(path).expanduser().read_bytes()).hexdigest()
+
+
+def of_annotation(annotated: Corpus) -> str:
+    columns = annotated.forms, annotated.feats, annotated.heads, annotated.relations
+    return hashlib.sha256(ascii(columns).encode()).hexdigest()

@@ -26,6 +26,7 @@ def from_1(header: Header, tensors: dict[str, Tensor]) -> Header:
     classifier["orthography"] = {"language": "", "letters": "", "stops": "", "joiners": ""}
     decoding = {name: header.pop(name) for name in ("projective", "minimum_risk")}
     decoding["constraint"] = "none"
+    header["annotated"] = []
     return header | {"kind": "model", "classifier": classifier, "decoding": decoding}
 
 

@@ -46,6 +46,20 @@ _STRUCTURES = {
     "dmv": _DMV,
     "neural_dmv": _DMV,
     "viterbi_dmv": _DMV | {"lexicon": list},
+    "universal": _FIXED
+    | {
+        "width": int,
+        "vocabulary": list,
+        "relations": {
+            "names": list,
+            "of_roots": list,
+            "of_others": list,
+            "of_marks": str,
+            "rules": dict,
+        },
+        "decoder_weight": _NUMBER,
+        "calibration": list,
+    },
     "left_chain": _FIXED,
     "right_chain": _FIXED,
     "rules": _FIXED,
@@ -75,6 +89,7 @@ _MODEL = {
     "model": str,
     "classifier": _CLASSIFIER,
     "decoding": {"projective": bool, "minimum_risk": bool, "constraint": str},
+    "annotated": list,  # fingerprints of the sentences that it was given as annotated
     "settings": dict,  # how it was trained; parsing does not read it
 }
 _CHECKPOINT = {"kind": str, "settings": dict, "history": list}

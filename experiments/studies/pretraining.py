@@ -75,7 +75,8 @@ def _batches(
         parts = (text.select(np.flatnonzero(numbers == n)) for n in range(len(samples)))
         sides = np.stack(list(map(_sides, parts)))[numbers]
         reader = Reader(inventory, [])
-        targets = Targets.of(text, universal_dependencies()["names"], Decoding())
+        assert text.annotation is not None
+        targets = Targets.of(text, text.annotation, universal_dependencies()["names"], Decoding())
         for chosen in buckets(np.flatnonzero(text.lengths), text.lengths, _BATCH, generator):
             batch = Batch.of(text, chosen[None], device)
             yield batch, _worn(reader(batch)), _blurred(sides[chosen], generator), targets

@@ -9,6 +9,7 @@ template: |
     model      the file that training wrote; a glob or [list] of them votes on each tree
     input      a file, glob or [list]; - is standard input
     output     where to write; standard output by default
+    keep       whether to keep the input's heads and relations, and fill in only each _
     confidence whether to add each arc's posterior probability to MISC
     format     conllu, conll, dp, vertical, pos, txt, numbered, raw, lines or crfae; by default,
                the suffix

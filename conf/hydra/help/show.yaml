@@ -15,4 +15,4 @@ template: |
     pick        first; errors in heads, the most first; or differences from the baseline
     max_length  only sentences of at most so many words, without punctuation
     ids         exactly these, by sent_id or number: ids=[dev-s12,40]
-    format, encoding, max_words   as in dcrfae.parse
+    format, encoding, max_words and the text keys   as in dcrfae.parse

@@ -23,6 +23,7 @@ from dcrfae.parts.decoding import Scores
 from dcrfae.parts.encoders.base import Optimizer, Tensors
 from dcrfae.parts.encoders.hashed.encoder import HashedEncoder
 from dcrfae.parts.harmonic import harmonic_counts, inverse_distances
+from dcrfae.parts.known_arcs import reachable
 from dcrfae.parts.tree_counts import ExpectedTree, Tree
 
 _AVERAGE = "average/"  # starts the names of its tensors in a checkpoint
@@ -40,7 +41,7 @@ class Visit(NamedTuple):
 
 
 class AutoencoderTrainer(Trainer):
-    model_class = Autoencoder
+    model_class, takes_annotation = Autoencoder, True
     model: Autoencoder
 
     def __init__(self, task: Task) -> None:
@@ -63,6 +64,9 @@ class AutoencoderTrainer(Trainer):
         if self.summed_out and not isinstance(self.model.encoder, HashedEncoder):
             raise InputError(f"variant={settings.variant.name} needs encoder=hashed")
         self.model.decoder.reserve(map(Output.clean, by_length(task.text, 1, task.device)))
+        self.known: Ints | None = None
+        if annotation := task.text.annotation:
+            self.known = reachable(task.text, annotation.heads, self.model.decoding)
 
     @classmethod
     def host_work(cls, settings: config.Learning) -> str | None:
@@ -72,6 +76,8 @@ class AutoencoderTrainer(Trainer):
         model, options = self.model, self.options
         for_theta: Posteriors = inverse_distances if options.start == "authors" else harmonic_counts
         for_theta, for_encoder = posteriors or for_theta, posteriors or model.harmonic
+        if self.known is not None:
+            for_theta, for_encoder = self._agreeing(for_theta), self._agreeing(for_encoder)
         counts = model.decoder.count(
             (Output.clean(batch), ExpectedTree(for_theta(batch))) for batch in self._batches()
         )
@@ -83,6 +89,22 @@ class AutoencoderTrainer(Trainer):
         optimizer = model.encoder.optimizer(lr, options.start_l1)
         for number in range(options.start_passes):
             model.imitate(for_encoder, self.shuffled(options.batch_size, 0, number), optimizer)
+
+    def _agreeing(self, posteriors: Posteriors) -> Posteriors:
+        """In a sentence with known arcs, the trees that have them share out all the weight."""
+
+        def agreeing(batch: Batch) -> Tensor:
+            assert self.known is not None
+            counts = posteriors(batch)
+            scores = batch.keeping(counts.clamp(min=1e-12).log(), self.known)
+            is_annotated = scores.isneginf().any((1, 2), keepdim=True)
+            return (
+                self.model.decoding.trees(batch, Scores(scores))
+                .marginals()
+                .where(is_annotated, counts)
+            )
+
+        return agreeing
 
     @torch.enable_grad()
     def train_epoch(self, epoch: int) -> Figures:
@@ -112,6 +134,8 @@ class AutoencoderTrainer(Trainer):
         with torch.no_grad():
             log_theta = model.decoder.forward(output)
             phi_prime = log_theta.with_arcs(model.prior(phi + log_theta.arcs, batch))
+            if self.known is not None:
+                phi_prime = phi_prime.with_arcs(batch.keeping(phi_prime.arcs, self.known))
             if settings.em == "soft":
                 y: Tree = ExpectedTree.of(model.decoding.trees(batch, phi_prime))
             else:

@@ -9,6 +9,7 @@ from torch.nn.functional import cross_entropy
 
 from dcrfae.classes.text import Text
 from dcrfae.core.arrays import Ints
+from dcrfae.corpus.annotation import Annotation
 from dcrfae.corpus.heads import UNKNOWN
 from dcrfae.models.universal.network import Network, States
 from dcrfae.parts.batch import Batch
@@ -24,10 +25,11 @@ class Targets(NamedTuple):
     relations: Ints
 
     @classmethod
-    def of(cls, text: Text, names: Sequence[str], decoding: Decoding) -> Self:
-        assert text.annotation is not None
-        heads, numbers = text.annotation.heads, {name: i for i, name in enumerate(names)}
-        relations = [numbers.get(name, UNKNOWN) for name in text.annotation.relations]
+    def of(
+        cls, text: Text, annotation: Annotation, names: Sequence[str], decoding: Decoding
+    ) -> Self:
+        heads, numbers = annotation.heads, {name: i for i, name in enumerate(names)}
+        relations = [numbers.get(name, UNKNOWN) for name in annotation.relations]
         return cls(heads, reachable(text, heads, decoding), np.array(relations, np.int64))
 
 

@@ -1,0 +1,17 @@
+# Settings of `python -m dcrfae.suggest`.
+defaults:
+  - command
+  - reading
+  - parsing
+  - _self_
+  - override hydra/job_logging: stderr
+  - override hydra/help: suggest
+
+_model: ???  # model= on the command line
+input: ???
+output: null
+overwrite: false
+words: 300
+pick: useful
+seed: 0
+confidence: false
