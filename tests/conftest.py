@@ -74,3 +74,11 @@ def commands_in_process(monkeypatch):
     monkeypatch.setattr(logging.root, "handlers", list(logging.root.handlers))
     yield
     logging.getLogger("dcrfae").setLevel(logging.NOTSET)
+
+
+@pytest.fixture(scope="session")
+def universal_file(small, tmp_path_factory):
+    """Of `+preset=universal`, which was given the first five sentences as annotated."""
+    path = tmp_path_factory.mktemp("universal") / "model"
+    dcrfae.fit(small[:60], annotated=small[:5], preset="universal").save(path)
+    return path

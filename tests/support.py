@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -102,3 +103,23 @@ def tag_names(corpus, **keys):
 
 def same_state(first, second):
     return first.keys() == second.keys() and all(torch.equal(first[k], second[k]) for k in first)
+
+
+def with_columns(corpus, heads=None, relations=None):
+    """A corpus with other heads, None for an unknown one, or other relations."""
+    if heads is not None:
+        corpus = replace(corpus, heads=["_" if head is None else str(head) for head in heads])
+    return corpus if relations is None else replace(corpus, relations=list(relations))
+
+
+def conllu(path, *sentences):
+    """Each sentence is like `Dogs/NOUN/2/nsubj bark/VERB/0/root`."""
+    blocks = []
+    for sentence in sentences:
+        words = (word.split("/") for word in sentence.split())
+        rows = (
+            f"{n}\t{w}\t_\t{t}\t_\t_\t{h}\t{r}\t_\t_\n" for n, (w, t, h, r) in enumerate(words, 1)
+        )
+        blocks.append("".join(rows) + "\n")
+    path.write_text("".join(blocks), encoding="utf-8")
+    return path

@@ -68,7 +68,7 @@ def test_refusals(settings, cause):
 
 def test_every_key_is_documented():
     manual = (Path(__file__).parents[1] / "docs/configuration.md").read_text(encoding="utf-8")
-    for command in ("config", "parse", "evaluate", "show", "report", "tag"):
+    for command in ("config", "parse", "suggest", "evaluate", "show", "report", "tag"):
         for key in config.keys_of(command):
             assert f"`{key}`" in manual or key.startswith("variant."), key
     for model in config.options("model"):

@@ -1,0 +1,139 @@
+"""`+preset=universal` from 0 to 500 trees, beside UDPipe; docs/universal.md has the results.
+
+pip install ufal.udpipe
+DCRFAE_DATA=data python experiments/learning_curve.py
+"""
+
+import csv
+import io
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from pathlib import Path
+
+import hydra
+import numpy as np
+import studies.runner  # noqa: F401  (it tells the settings where the repository is)
+from omegaconf import DictConfig
+from studies.few_trees import SYSTEMS, Figures, Trial, perform
+from studies.pages import fill
+from studies.pretraining import pretrain
+from tqdm.auto import tqdm
+
+from dcrfae.commands.running import one_line_errors
+from dcrfae.core.errors import unknown
+from dcrfae.core.files import write_text
+from dcrfae.pictures import plots
+from dcrfae.scoring.tables import markdown
+
+Results = dict[Trial, Figures]
+_FIGURES = ("uas", "las", "calibration")
+
+
+@hydra.main("conf", "learning_curve", version_base="1.3")
+def main(settings: DictConfig) -> None:
+    with one_line_errors():
+        for study in set(settings.studies) - set(settings.plans):
+            raise unknown("study", study, settings.plans)
+        results = read(Path(settings.results))
+        for study in settings.studies:
+            plan = settings.plans[study]
+            for system in set(plan.sizes) - set(SYSTEMS):
+                raise unknown("system", system, SYSTEMS)
+            trials = [
+                Trial(language, plan.split, system, size)
+                for system, sizes in plan.sizes.items()
+                for size in sizes
+                for language in settings.languages
+            ]
+            run([trial for trial in trials if trial not in results], settings, results)
+            own = {trial: results[trial] for trial in trials}
+            fill(Path(settings.docs, "universal.md"), study, table(own, plan.unit))
+            if study == "curve":
+                draw(own, Path(settings.docs, "figures/learning-curve.png"))
+        print(f"The tables are in {settings.docs}/universal.md")
+
+
+def run(trials: list[Trial], settings: DictConfig, results: Results) -> None:
+    """Each result is written as it comes, so an interrupted run goes on where it was."""
+    weights = {trial.language: blind_to(trial.language, settings) for trial in trials}
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(settings.workers, context) as pool:
+        futures = {
+            pool.submit(
+                perform, t, Path(settings.data, "world", t.language), weights[t.language]
+            ): t
+            for t in trials
+        }
+        for future in tqdm(as_completed(futures), total=len(futures), unit="parser"):
+            results[futures[future]] = future.result()
+            write(results, Path(settings.results))
+
+
+def blind_to(language: str, settings: DictConfig) -> str:
+    """A universal model that has not seen the language."""
+    if language not in settings.treebanks:
+        return "shipped"
+    left_out = next((list(fold) for fold in settings.folds if language in fold), [language])
+    path = Path(settings.models, f"without-{'-'.join(left_out)}.safetensors")
+    if not path.exists():
+        pretrain(settings, left_out, path)
+    return str(path)
+
+
+def read(path: Path) -> Results:
+    if not path.exists():
+        return {}
+    return {
+        Trial(row["language"], row["split"], row["system"], int(row["size"])): {
+            name: float(row[name]) for name in _FIGURES if row[name]
+        }
+        for row in csv.DictReader(path.read_text(encoding="utf-8").splitlines())
+    }
+
+
+def write(results: Results, path: Path) -> None:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, [*Trial._fields, *_FIGURES], lineterminator="\n")
+    writer.writeheader()
+    for trial, figures in sorted(results.items()):
+        writer.writerow(trial._asdict() | {name: f"{value:.2f}" for name, value in figures.items()})
+    write_text(path, text.getvalue())
+
+
+def mean(results: Results, system: str, size: int, name: str) -> float | None:
+    """Over the languages."""
+    own = [
+        f[name] for t, f in results.items() if (t.system, t.size) == (system, size) and name in f
+    ]
+    return float(np.mean(own)) if own else None
+
+
+def table(results: Results, unit: str) -> str:
+    sizes, systems = sorted({t.size for t in results}), dict.fromkeys(t.system for t in results)
+
+    def cells(system: str, *names: str) -> list[str]:
+        means = ([mean(results, system, size, name) for name in names] for size in sizes)
+        return [" / ".join(f"{m:.1f}" for m in own if m is not None) for own in means]
+
+    rows = [[system, *cells(system, "uas", "las")] for system in systems]
+    if "UDPipe 1" in systems:
+        rows.append(["dcrfae's error of calibration", *cells("dcrfae", "calibration")])
+    return markdown([["UAS / LAS", *(f"{size} {unit}" for size in sizes)], *rows])
+
+
+def draw(results: Results, path: Path) -> None:
+    figure, panels = plots.panels(["UAS", "LAS"], "annotated sentences", "accuracy (%)")
+    for axes, name in zip(panels, ("uas", "las"), strict=True):
+        for system in ("dcrfae", "UDPipe 1"):
+            sizes = sorted({trial.size for trial in results if trial.system == system})
+            plots.line(
+                axes, system, {size: mean(results, system, size, name) or 0 for size in sizes}
+            )
+        axes.set_xscale("symlog", linthresh=20, linscale=0.5)
+        sizes = sorted({trial.size for trial in results})
+        axes.set_xticks(sizes, list(map(str, sizes)))
+    plots.save(figure, path)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,141 @@
+"""One parser, from a language's first trees and the rest of its text, and its figures."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+
+import dcrfae
+from dcrfae import Corpus
+from dcrfae.corpus.heads import read_heads
+from dcrfae.corpus.sentences import BLANK
+from dcrfae.corpus.writing import Writer
+from dcrfae.pipeline.choosing import choose
+
+Figures = dict[str, float]
+
+_AS_DEV = 300  # the last training sentences, where a language has no dev set
+_ROUND = 300  # words that are corrected at a time
+_BINS = 10  # of confidence
+
+
+class Trial(NamedTuple):
+    language: str
+    split: str
+    system: str  # one of SYSTEMS
+    size: int  # sentences; or words, where `suggest` chooses them
+
+
+class Given(NamedTuple):
+    text: Corpus  # with the gold trees, which only `annotated=` reads
+    gold: Corpus
+    size: int
+    weights: str  # a universal model that has not seen the language
+
+    def fit(self, text: Corpus, annotated: Corpus, **keys: Any) -> dcrfae.Parser:
+        keys = {"preset": "universal", "device": "cpu", "model.weights": self.weights} | keys
+        return dcrfae.fit(text, annotated=annotated or None, **keys)
+
+    def figures(self, parser: dcrfae.Parser) -> Figures:
+        parses = parser.annotate_corpus(self.gold)
+        scores = dcrfae.score(self.gold, parses)
+        confidence = np.array([c for parse in parses for c in parse.confidence], float)
+        is_right = np.concatenate([parse.heads for parse in parses]) == read_heads(self.gold)
+        is_word = ~np.isnan(confidence)
+        bins = (confidence[is_word] * _BINS).astype(int)
+        gaps = np.bincount(bins, (confidence - is_right)[is_word])
+        error = 100 * np.abs(gaps).sum() / len(bins)
+        return {"uas": scores["all"], "las": scores["las"], "calibration": error}
+
+
+def perform(trial: Trial, folder: Path, weights: str) -> Figures:
+    torch.set_num_threads(1)
+    logging.disable(logging.WARNING)
+    text = dcrfae.read(folder / "train.*")
+    if any(folder.glob(f"{trial.split}.*")):
+        gold = dcrfae.read(folder / f"{trial.split}.*")
+    else:
+        text, gold = text[:-_AS_DEV], text[-_AS_DEV:]
+    return SYSTEMS[trial.system](Given(text, gold, trial.size, weights))
+
+
+def _first_trees(**keys: Any) -> Callable[[Given], Figures]:
+    return lambda given: given.figures(given.fit(given.text, given.text[: given.size], **keys))
+
+
+def _without_text(given: Given) -> Figures:
+    """With no trees either, one word stands for the text, and shows nothing of its order."""
+    trees = given.text[: given.size]
+    text = trees or Corpus.from_lists([["word"]], [["NOUN"]])
+    return given.figures(given.fit(text, trees, epochs=0))
+
+
+def _third_of_arcs(given: Given) -> Figures:
+    trees = given.text[: given.size]
+    is_known = np.random.default_rng(0).random(len(trees.heads)) < 1 / 3
+    heads, relations = (
+        np.where(is_known, c, BLANK).tolist() for c in (trees.heads, trees.relations)
+    )
+    return given.figures(given.fit(given.text, replace(trees, heads=heads, relations=relations)))
+
+
+def _suggested(pick: str) -> Callable[[Given], Figures]:
+    """The gold trees stand in for a person's corrections."""
+
+    def simulate(given: Given) -> Figures:
+        trees = given.text[:0]
+        parser = given.fit(given.text, trees)
+        for _ in range(given.size // _ROUND):
+            trees += given.text.select(choose(parser._pipeline, given.text, _ROUND, pick, seed=0))
+            parser = given.fit(given.text, trees)
+        return given.figures(parser)
+
+    return simulate
+
+
+def _udpipe(given: Given) -> Figures:
+    """With its default options. It reads the same words, tags and FEATS."""
+    from ufal import udpipe
+
+    error, sentences = udpipe.ProcessingError(), udpipe.Sentences()
+    reader, sentence = udpipe.InputFormat.newConlluInputFormat(), udpipe.Sentence()
+    reader.setText(Writer().text(given.text[: given.size]))
+    while reader.nextSentence(sentence, error):
+        sentences.append(sentence)
+        sentence = udpipe.Sentence()
+    options = "none", "none", ""  # of its tokeniser, tagger and parser
+    trained = udpipe.Trainer.train(
+        "morphodita_parsito", sentences, udpipe.Sentences(), *options, error
+    )
+    if error.occurred():
+        raise RuntimeError(error.message)
+    with TemporaryDirectory() as folder:
+        Path(folder, "model").write_bytes(trained)
+        model = udpipe.Model.load(f"{folder}/model")
+        pipeline = udpipe.Pipeline(model, "conllu", "none", "", "conllu")
+        blanks = [BLANK] * len(given.gold.heads)
+        parsed = pipeline.process(
+            Writer().text(replace(given.gold, heads=blanks, relations=blanks))
+        )
+        Path(folder, "parsed.conllu").write_text(parsed, encoding="utf-8")
+        system = dcrfae.read(Path(folder, "parsed.conllu"))
+    parses = [dcrfae.Parse([h or 0 for h in s.heads], s.relations, None, []) for s in system]
+    scores = dcrfae.score(given.gold, parses)
+    return {"uas": scores["all"], "las": scores["las"]}
+
+
+SYSTEMS = {
+    "dcrfae": _first_trees(),
+    "UDPipe 1": _udpipe,
+    "without the text": _without_text,
+    "without corruption": _first_trees(variant="crfae"),
+    "without the universal model": _first_trees(**{"model.weights": None}),
+    "a third of the arcs": _third_of_arcs,
+    "pick=useful": _suggested("useful"),
+    "pick=random": _suggested("random"),
+}

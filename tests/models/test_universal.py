@@ -1,0 +1,140 @@
+"""`+preset=universal`."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import safetensors
+import torch
+import yaml
+from udtools import Validator
+
+import dcrfae
+from dcrfae import Corpus, InputError, config
+from dcrfae.core.arrays import Ragged, offsets_of
+from dcrfae.corpus.annotation import Annotation
+from dcrfae.learning.preparing import prepare
+from dcrfae.models.universal import shipped
+from dcrfae.models.universal.labelling import label
+from dcrfae.models.universal.relations import Relations
+from tests.support import parse, same_state, started, whole, with_columns
+
+ROOT = Path(__file__).parents[2]
+WORDS, TAGS = ["Her", "dog", "chased", "cats", "."], ["PRON", "NOUN", "VERB", "NOUN", "PUNCT"]
+HEADS = [2, 3, 0, 3, 3]
+
+
+def taught(*relations):
+    words = [[*WORDS[:3], f"cat{n}", "."] for n in range(12)]
+    few = Corpus.from_lists(words, [TAGS] * 12, heads=[HEADS] * 12, relations=[relations] * 12)
+    return dcrfae.fit(few, annotated=few, preset="universal").annotate(WORDS, TAGS)
+
+
+def test_with_no_trees_it_gives_universal_relations(small):
+    found = dcrfae.fit(small[:60], preset="universal").annotate(WORDS[1:], TAGS[1:])
+    assert (found.heads, found.relations) == ([2, 0, 2, 2], ["nsubj", "root", "obj", "punct"])
+
+
+@pytest.mark.parametrize(
+    "relations",
+    [["nmod:poss", "nsubj:agent", "root", "obj", "punct"], ["Atr", "Sb", "Pred", "Obj", "AuxK"]],
+)
+def test_with_trees_it_gives_the_users_own(relations):
+    found = taught(*relations)
+    assert (found.heads, found.relations) == (HEADS, relations)
+
+
+def test_the_filler_of_an_unlabelled_parser_is_not_learned():
+    assert taught("dep", "dep", "root", "dep", "punct").relations[1:4] == ["nsubj", "root", "obj"]
+
+
+def test_of_two_subjects_the_one_that_loses_less_yields():
+    relations = Relations.of(Annotation.unknown(0))
+    scores = np.full((3, len(relations.names)), -9.0)
+    subject, obj = map(relations.names.index, ("nsubj", "obj"))
+    scores[0, [subject, obj]], scores[2, [subject, obj]] = (-0.1, -1), (-0.2, -5)
+    tree = Ragged(offsets_of([3])), np.array([2, 0, 2]), np.array(["NOUN", "VERB", "NOUN"])
+    assert label(scores, *tree, relations, np.full(3, "_")).tolist() == ["obj", "root", "nsubj"]
+
+
+def test_a_sentence_scores_the_same_in_any_batch(small):
+    trainer = started(small[:30], preset="universal")
+    with torch.no_grad():
+        alone, among = (trainer.model.phi(whole(trainer.text, count=n))[0] for n in (1, 30))
+    torch.testing.assert_close(alone, among[: len(alone), : len(alone)], atol=1e-4, rtol=0)
+
+
+def test_seeds_train_together_as_they_do_alone(small):
+    trainers = []
+    for seeds in ({"seeds": 2}, {"seed": 1}):
+        settings = config.compose(preset="universal", **seeds)
+        trainers.append(prepare(small[:20], settings, annotated=small[:3]).trainer)
+        trainers[-1].start(None)
+    together, alone = (trainer.model for trainer in trainers)
+    assert same_state(together.state(1), alone.state(0))
+    assert not same_state(together.state(0), alone.state(0))
+
+
+def test_a_saved_parser_does_not_need_the_universal_model(small, tmp_path, monkeypatch):
+    weights = shutil.copy(shipped.SHIPPED, tmp_path / "weights")
+    parser = dcrfae.fit(small[:20], preset="universal", model={"weights": weights})
+    parser.save(tmp_path / "model")
+    weights.unlink()
+    monkeypatch.setattr(shipped, "SHIPPED", weights)
+    assert dcrfae.load(tmp_path / "model").annotate(WORDS, TAGS) == parser.annotate(WORDS, TAGS)
+
+
+def test_the_shipped_model_is_small_wordless_and_of_the_credited_treebanks():
+    assert shipped.SHIPPED.stat().st_size < 3_000_000
+    with safetensors.safe_open(shipped.SHIPPED, "pt") as opened:
+        treebanks = opened.metadata()["treebanks"].split()
+        assert len(opened.get_tensor("spellings.weight")) == 1
+    listed = yaml.safe_load((ROOT / "experiments/conf/universal_model.yaml").read_text())
+    assert treebanks == list(listed["treebanks"])
+    credits = (ROOT / "dcrfae/models/universal/CREDITS.md").read_text(encoding="utf-8").lower()
+    assert all(f"| {name.replace('_', ' ')} |" in credits for name in treebanks)
+
+
+def test_it_infers_the_word_order_and_obeys_the_users(small, caplog):
+    caplog.set_level("INFO")
+    started(small[:100], preset="universal")
+    assert "[svo,prepositions,adjective_first]" in caplog.text
+    sentence = ["dogs", "cats", "chase"], ["NOUN", "NOUN", "VERB"]
+    text = Corpus.from_lists(*([column] for column in sentence))
+    parser = dcrfae.fit(text, preset="universal", word_order=["sov", "postpositions"])
+    assert "[sov,postpositions," in caplog.text
+    assert parser.annotate(*sentence).relations[1] == "obj"
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"variant": "wl"}, "variant=wl does not suit model=universal"),
+        ({"tags": "lexical_none"}, "needs universal tags"),
+        ({"model.weights": __file__}, "is no universal model"),
+        ({"word_order": ["vos", "postposition"]}, "did you mean 'postpositions'"),
+    ],
+)
+def test_refusals(small, settings, cause):
+    with pytest.raises(InputError, match=cause):
+        dcrfae.fit(small[:9], preset="universal", **settings)
+
+
+@pytest.mark.parametrize(("language", "code", "trees"), [("urdu", "ur", 0), ("greek", "el", 20)])
+def test_real_parses_are_accurate_calibrated_and_valid(treebanks, tmp_path, language, code, trees):
+    """The universal model has seen neither language."""
+    folder = treebanks("world") / language
+    text = dcrfae.read(folder / "train.*")[:200]
+    blind = with_columns(text, [None] * len(text.forms))
+    parser = dcrfae.fit(blind, annotated=text[:trees] if trees else None, preset="universal")
+    gold, parses = text[100:], parser.annotate_corpus(text[100:])
+    figures = dcrfae.score(gold, parses)
+    confidence = np.mean([c for own in parses for c in own.confidence if c is not None])
+    assert figures["all"] > 65 and figures["las"] > 50
+    assert 100 * confidence == pytest.approx(figures["all"], abs=10)
+
+    parser.save(tmp_path / "model")
+    output = parse(tmp_path / "model", folder / "test.*", tmp_path / "out.conllu")
+    state = Validator(lang=code, level=3, output=None).validate_files([str(output)])
+    assert state.passed(), str(state)
