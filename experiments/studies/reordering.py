@@ -1,4 +1,4 @@
-"""Makes a treebank of another word order out of a real one (after Wang and Eisner 2016).
+"""Makes a treebank of another word order out of a real one.
 
 Few free treebanks are verb-final, and a network that sees each word order in only a few languages
 learns those languages instead of the order.

@@ -29,7 +29,7 @@ LENGTHS = {"le10": "at most 10 words", "all": "all sentences"}
 
 
 def names(design: Design) -> list[str]:
-    return [source.language.capitalize() for source in design.sources]
+    return [s.language.capitalize().replace("Wsj-", "WSJ ") for s in design.sources]
 
 
 def data(design: Design) -> str:
@@ -55,7 +55,9 @@ def accuracy(design: Design, ledger: Ledger, prior: bool) -> str:
         ]
         for system, jobs in design.tables(prior).items():
             values = ledger.values(jobs, f"test_{limit}")
-            every = map(spread, ledger.values(jobs, "every_le10")[extra])
+            every = list(map(spread, ledger.values(jobs, "every_le10")[extra]))
+            if jobs[0].settings.get("model") == "supervised":  # it has trained on their trees
+                every = [""] * len(every)
             rows.append([system, *map(spread, values), f"**{values.mean():.1f}**", *every])
         parts.append(markdown(rows))
     return "\n\n".join(parts)

@@ -2,11 +2,12 @@ defaults:
   - default
 
 template: |
-  Learn a dependency parser from sentences that have no trees.
+  Learn a dependency parser from sentences that have no trees, or only a few.
 
     python -m dcrfae.train                                   a small synthetic corpus
     python -m dcrfae.train +lang=basque variant=fl prior=ud  a treebank
-    python -m dcrfae.train data.train=FILE +preset=best      your own tagged text
+    python -m dcrfae.train data.train=FILE +preset=universal your own tagged text, with relations
+    python -m dcrfae.train data.train=FILE +preset=best      the same, knowing no language's trees
     python -m dcrfae.train data.train=FILE +preset=raw       your own plain text
     python -m dcrfae.train -m +lang=basque mu=0,0.1,1        a sweep
 
@@ -15,6 +16,7 @@ template: |
                      english, portuguese, slovene and swedish, downloaded once
     data.treebank    any other Universal Dependencies download, such as UD_Welsh-CCG
     data.train       your own file, glob or [list]; so too data.dev and data.test
+    data.annotated   whole or partial trees to learn from; _ is an unknown head or relation
     data.max_length  the most words of a training sentence, without punctuation
     data.hold_out    how many sentences at the end of the training file serve as dev
     max_words        the most words of a dev or test sentence
@@ -32,10 +34,12 @@ template: |
     tags.map         a YAML file that gives your own tags their universal tags
 
   Method
-    +preset          best, no_rules or raw: one setting for every language
+    +preset          universal, best, no_rules or raw: one setting for every language
                      poster: the two-stage DMV of Spitkovsky et al. (2011)
-    model            crf_autoencoder or staged; or a baseline: dmv, neural_dmv, convex_mst,
-                     left_chain, right_chain, rules, supervised, viterbi_dmv, two_stage_dmv
+    model            crf_autoencoder, staged or universal; or a baseline: dmv, neural_dmv,
+                     convex_mst, left_chain, right_chain, rules, supervised, viterbi_dmv,
+                     two_stage_dmv
+    word_order       for universal: what you know of it, as in [sov,postpositions,adjective_first]
     variant          crfae (no noise), fl (drop features), wl (swap tags), wl_fl (both),
                      da (swap tags in input and output), marginal (fl, with the noise summed out)
     p                rate of corruption, in [0, 1); p_feature and p_word set the two apart

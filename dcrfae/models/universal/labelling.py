@@ -1,6 +1,5 @@
 """Chooses a tree's relations by their scores, within the rules of Universal Dependencies."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,23 +13,27 @@ _GIVEN = 1e6  # outweighs any score
 def label(
     scores: Array, sentences: Ragged, heads: Ints, tags: Array, relations: Relations, given: Array
 ) -> Array:
-    """Each word's relation, from log-probabilities `[words, relations]`. Those `given` stay.
-
-    Where two words' relations break a rule together, the one that loses less takes its next best.
-    """
+    """Each word's relation, from log-probabilities `[words, relations]`. It suits those `given`."""
     names, rules = relations.names, relations.rules
     is_open = np.where(
         (heads == 0)[:, None],
         np.isin(names, relations.of_roots),
         np.isin(names, relations.of_others),
     )
-    if not rules:
-        return np.array(names, object)[np.where(is_open, scores, -np.inf).argmax(1)]
+    scores = np.where(is_open, scores, -np.inf)
+    if rules:
+        scores = _within_rules(scores, sentences, heads, tags, relations, given)
+    return np.take(np.array(names, object), scores.argmax(1))
 
+
+def _within_rules(
+    scores: Array, sentences: Ragged, heads: Ints, tags: Array, relations: Relations, given: Array
+) -> Array:
+    """Where two words' relations break a rule together, the one that loses less yields."""
+    names, rules = relations.names, relations.rules
     words, bases = np.arange(len(heads)), np.array([base(name) for name in names])
     parents = np.where(heads > 0, sentences.per_word(sentences.offsets[:-1]) + heads - 1, words)
-    is_open &= _suits(tags, tags[parents], parents < words, bases, rules)
-    scores = np.where(is_open, scores, -np.inf)
+    scores[~_suits(tags, tags[parents], parents < words, bases, rules)] = -np.inf
     for name in set(given):
         scores[np.ix_(given == name, bases == base(name))] = _GIVEN
     is_inner = np.array([not name.endswith(":outer") for name in names])
@@ -40,7 +43,7 @@ def label(
         losses = [_loss(scores[each], bases) for each in (first, second)]
         yielding = np.where(losses[0] <= losses[1], first, second)[np.minimum(*losses) < _GIVEN / 2]
         if not len(yielding):
-            return np.array(names, object)[best]
+            return scores
         scores[yielding] = np.where(bases[best[yielding], None] == bases, -np.inf, scores[yielding])
 
 
@@ -67,7 +70,10 @@ def _conflicts(
     best: Ints, parents: Ints, tags: Array, bases: Array, is_inner: Flags, rules: Any
 ) -> tuple[Ints, Ints]:
     """The pairs of words whose relations cannot both stand."""
-    has: Callable[[Any], Flags] = lambda listed: np.isin(bases, listed)[best]  # noqa: E731
+
+    def has(listed: str | list[str]) -> Flags:
+        return np.isin(bases, listed)[best]
+
     is_nominal = np.isin(tags, rules["nominal_tags"]) & has(rules["nominal_relations"])
     is_refused = has("obl") & is_nominal[parents]
     for name, listed in rules["only_dependents"].items():

@@ -1,6 +1,6 @@
 """A small BiLSTM that scores arcs and relations, given the words and the language's word order.
 
-Its scorer of arcs is biaffine (Dozat and Manning 2017). Besides, each word scores the shape of an
+Its scorer of arcs is biaffine. Besides, each word scores the shape of an
 arc that it heads or ends: direction and length, the marks crossed, and agreement.
 """
 
@@ -91,8 +91,9 @@ class Network(nn.Module):
             + self.features(inputs.features.flatten(0, 1))
             + self.spellings(spellings.flatten(0, 1)) / kept
         )
-        embedded: Tensor = self.tags(tags) + self.gates(tags) * self.order(order)[:, None]
-        return embedded + bags.view_as(embedded)
+        of_tags = self.tags(tags) + self.gates(tags) * self.order(order)[:, None]
+        embedded: Tensor = of_tags + bags.view_as(of_tags)
+        return embedded
 
     def _in_context(self, embedded: Tensor, lengths: Tensor, p: float) -> Tensor:
         """Each sentence is reversed within its padding, which is faster than packing it."""

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import safetensors.torch
+import torch
 
 from dcrfae.core.errors import InputError
 from dcrfae.core.files import PathLike, replacing
@@ -22,11 +23,19 @@ def write(network: Network, path: PathLike, treebanks: list[str]) -> None:
         stream.write(safetensors.torch.save(tensors, {"treebanks": " ".join(treebanks)}))
 
 
+def named(weights: str | None) -> Network | None:
+    """That of `model.weights`."""
+    if weights is None:
+        return None
+    return read(SHIPPED if weights == "shipped" else weights)
+
+
 def read(path: PathLike) -> Network:
     content = Path(path).expanduser().read_bytes()
     try:
         tensors = safetensors.torch.load(content)
-        network = blank(tensors["tags.weight"].shape[1])
+        with torch.random.fork_rng([]):  # its random start is thrown away
+            network = blank(tensors["tags.weight"].shape[1])
         network.load_state_dict(tensors)
     except (safetensors.SafetensorError, LookupError, RuntimeError) as error:
         raise InputError(

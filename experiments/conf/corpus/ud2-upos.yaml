@@ -5,7 +5,7 @@ prior: ud
 keys: {tags: upos}
 trials: 8
 finalists: 1
-table_seeds: 5
+table_seeds: 3
 skipped: [neural DMV]
 studies: [tables]
 special: {}
