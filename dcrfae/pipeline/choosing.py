@@ -41,7 +41,7 @@ def _by_use(pipeline: Pipeline, corpus: Corpus) -> list[int]:
     """
     doubts = np.nan_to_num(1 - annotate({"": pipeline}, corpus, confidence=True).confidence)
     types = np.unique(corpus.types(), return_inverse=True)[1]
-    worth = doubts * np.bincount(types, doubts)[types] ** POWER
+    worth = doubts * np.bincount(types, doubts)[types] ** 0.5
     spans, seen = list(corpus.spans()), Counter[int]()
 
     def use(sentence: int) -> float:
@@ -60,6 +60,3 @@ def _by_use(pipeline: Pipeline, corpus: Corpus) -> list[int]:
             order.append(sentence)
             seen.update(types[spans[sentence]].tolist())
     return order
-
-
-POWER = 0.5

@@ -90,8 +90,9 @@ def _suggested(pick: str) -> Callable[[Given], Figures]:
     def simulate(given: Given) -> Figures:
         trees = given.text[:0]
         parser = given.fit(given.text, trees)
-        for _ in range(given.size // _ROUND):
-            trees += given.text.select(choose(parser._pipeline, given.text, _ROUND, pick, seed=0))
+        words = _ROUND if pick == "useful" else given.size  # chance learns nothing between rounds
+        for _ in range(given.size // words):
+            trees += given.text.select(choose(parser._pipeline, given.text, words, pick, seed=0))
             parser = given.fit(given.text, trees)
         return given.figures(parser)
 

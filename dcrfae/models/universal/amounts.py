@@ -2,9 +2,13 @@
 
 from math import sqrt
 
+import numpy as np
+
 BATCH = 250  # words
 _HUNDRED_TREES = 1700  # words
 _PASSES = 6  # the least, which only a large treebank comes down to
+# Known words, slope and shift: logistic regressions over up to eight languages.
+_CALIBRATIONS = [(0, 0.46, -0.4), (300, 0.35, -0.43), (1500, 0.36, -0.35), (7000, 0.48, -0.1)]
 
 
 def steps(known: int, words: int) -> int:
@@ -24,4 +28,5 @@ def share_of_decoder(known: int) -> float:
 
 def calibration(known: int) -> list[float]:
     """The slope and shift that turn a posterior's log-odds into those of the arc being right."""
-    return [1.0, 0.0]
+    sizes, *columns = np.array(_CALIBRATIONS).T
+    return [float(np.interp(np.log1p(known), np.log1p(sizes), column)) for column in columns]
