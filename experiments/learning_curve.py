@@ -124,7 +124,7 @@ def table(results: Results, unit: str) -> str:
 def draw(results: Results, path: Path) -> None:
     figure, panels = plots.panels(["UAS", "LAS"], "annotated sentences", "accuracy (%)")
     for axes, name in zip(panels, ("uas", "las"), strict=True):
-        for system in ("dcrfae", "UDPipe 1"):
+        for system in dict.fromkeys(trial.system for trial in results):
             sizes = sorted({trial.size for trial in results if trial.system == system})
             plots.line(
                 axes, system, {size: mean(results, system, size, name) or 0 for size in sizes}

@@ -55,6 +55,7 @@ def _idle(
     if has_stages:
         unread -= {"tags.endings"}
     yield list(unread), f"model={model.name} does not use it"
+    yield from trainer.idle_keys()
     if settings.encoder != "hashed":
         yield _OF_HASHING, "it is a setting of encoder=hashed"
     else:

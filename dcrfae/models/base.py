@@ -229,6 +229,10 @@ class Trainer(ABC):
         """Whether further epochs would change nothing, so that training stops early."""
         return False
 
+    def idle_keys(self) -> Iterator[tuple[list[str], str]]:
+        """Keys that it reads but that can change nothing in this run, and why."""
+        return iter(())
+
     def review(self, heads: Ints) -> None:  # noqa: B027
         """Warn of trouble that shows in the text's final parses, `[runs, words]`."""
 

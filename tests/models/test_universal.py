@@ -146,3 +146,25 @@ def test_real_parses_are_accurate_calibrated_and_valid(treebanks, tmp_path, lang
     output = parse(tmp_path / "model", first_of(folder, tmp_path), tmp_path / "out.conllu")
     state = Validator(lang="ud", level=3, output=None).validate_files([str(output)])
     assert not {found.testid for found in state.error_tracker if isinstance(found, Error)}
+
+
+def test_a_mistyped_relation_is_named(caplog):
+    relations = [["nmod", "nsubj", "root", "obj", "punct"]] * 11 + [["_", "nsbj", "_", "_", "_"]]
+    few = Corpus.from_lists([WORDS] * 12, [TAGS] * 12, heads=[HEADS] * 12, relations=relations)
+    prepare(few, config.compose(preset="universal"), annotated=few)
+    assert "relations that UD lacks: 'nsbj'" in caplog.text
+
+
+def test_keys_that_need_trees_or_this_model_get_a_warning(small, caplog):
+    dcrfae.fit(small[:9], preset="universal", lr=0.1)
+    dcrfae.fit(small[:9], word_order="sov", epochs=0)
+    assert "lr has no effect, since only data.annotated" in caplog.text
+    assert "word_order has no effect, since model=crf_autoencoder" in caplog.text
+
+
+@pytest.mark.cuda
+def test_it_trains_on_a_gpu_and_parses_there_as_on_the_cpu(small, tmp_path):
+    parser = dcrfae.fit(small[:60], annotated=small[:5], preset="universal", device="cuda")
+    parser.save(tmp_path / "model")
+    on_cpu = dcrfae.load(tmp_path / "model", device="cpu")
+    assert parser.annotate(WORDS, TAGS).heads == on_cpu.annotate(WORDS, TAGS).heads == HEADS

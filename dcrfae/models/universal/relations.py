@@ -1,9 +1,10 @@
 """Which relations a parser gives: those of Universal Dependencies, or the user's own."""
 
+import logging
+import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
-from math import log
 from typing import Any, Self
 
 import torch
@@ -14,6 +15,9 @@ from dcrfae.config import CONF
 from dcrfae.corpus.annotation import Annotation
 from dcrfae.corpus.sentences import BLANK
 
+log = logging.getLogger(__name__)
+
+_NAMED = 5  # relations in a message
 _MOSTLY = 0.97  # of the user's relations are UD's, if the scheme is; the rest may be slips
 _UNSEEN = 0.5  # sightings of a plain relation of which only subtypes were seen
 
@@ -52,6 +56,15 @@ class Relations:
         of_others = [name for name in names if base(name) not in ("root", "punct")]
         return cls(names, ["root"], of_others, "punct", ud)
 
+    def report(self) -> None:
+        """Of those that are not UD's."""
+        known = [*universal_dependencies()["names"], "punct"]
+        odd = ", ".join([f"'{name}'" for name in self.names if base(name) not in known][:_NAMED])
+        if not self.rules:
+            log.info(f"With relations such as {odd}, the scheme is not UD: only yours are given")
+        elif odd:
+            log.warning(f"Warning: data.annotated has relations that UD lacks: {odd}")
+
     def last_layer(self, weight: Tensor, bias: Tensor, seen: Counter[str]) -> tuple[Tensor, Tensor]:
         """From that for UD's relations. Subtypes share out their relation's probability."""
         theirs = universal_dependencies()["names"]
@@ -62,5 +75,5 @@ class Relations:
             if base(name) in theirs:
                 row = theirs.index(base(name))
                 weights[place] = weight[row]
-                biases[place] = bias[row] + log(count / totals[base(name)])
+                biases[place] = bias[row] + math.log(count / totals[base(name)])
         return weights, biases

@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -67,6 +68,7 @@ class UniversalTrainer(Trainer):
 
         relations = Relations.of(self.annotation)
         self.is_ud = bool(relations.rules)
+        relations.report()
         structure = Structure(
             task.settings.prior,
             _WIDTH if self.source is None else self.source.tags.embedding_dim,
@@ -81,6 +83,15 @@ class UniversalTrainer(Trainer):
     @classmethod
     def host_work(cls, settings: config.Learning) -> str | None:
         return VALENCE
+
+    def idle_keys(self) -> Iterator[tuple[list[str], str]]:
+        if not self.known:
+            keys = ["lr", "p", "p_feature", "variant", "seed", "seeds"]
+            yield keys, "only data.annotated trains the encoder of model=universal"
+        if self.source is None:
+            yield ["word_order"], "model.weights=null"
+        if not self.is_ud:
+            yield ["model.guidelines"], "the relations are not UD's"
 
     def start(self, posteriors: Posteriors | None) -> None:
         model, settings = self.model, self.settings

@@ -1,0 +1,55 @@
+"""The making of a universal model, and the learning curve."""
+
+import random
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from dcrfae import Corpus
+from tests import oracles
+
+EXPERIMENTS = Path(__file__).parents[1] / "experiments"
+
+
+@pytest.fixture
+def reordering(monkeypatch):
+    monkeypatch.syspath_prepend(EXPERIMENTS)
+    from studies import reordering
+
+    return reordering
+
+
+def test_reordering_moves_words_and_keeps_the_tree(reordering):
+    def arcs(sentence):
+        words = ["ROOT", *sentence.words]
+        heads = (words[head] for head in sentence.heads)
+        return Counter(zip(heads, sentence.words, sentence.relations, strict=True))
+
+    words, heads = ["we", "saw", "old", "boats", "in", "port", "."], [2, 0, 4, 2, 6, 2, 2]
+    relations = ["nsubj", "root", "amod", "obj", "case", "obl", "punct"]
+    (sentence,) = Corpus.from_lists([words], heads=[heads], relations=[relations])
+    draw, orders = random.Random(0), Counter()
+    for _ in range(200):
+        moved = reordering.reorder(sentence, reordering.invent(draw), draw)
+        assert arcs(moved) == arcs(sentence) and oracles.is_projective(moved.heads)
+        orders[" ".join(moved.words)] += 1
+    assert {"we port in old boats saw .", " ".join(words)} == {o for o, _ in orders.most_common(2)}
+
+
+def test_the_learning_curve_trains_a_model_that_lacks_the_language(treebanks, tmp_path):
+    arguments = [
+        f"data={treebanks('world').parent}",
+        *(f"{key}={tmp_path / key}" for key in ("results", "models", "docs")),
+        *("~treebanks", "+treebanks={telugu:world/telugu/dev.*,faroese:world/faroese/dev.*}"),
+        *("languages=[telugu]", "words=10000", "width=16", "workers=1", "studies=[curve]"),
+        *("~plans.curve.sizes", "+plans.curve.sizes={dcrfae:[0,20]}"),
+    ]
+    script = EXPERIMENTS / "learning_curve.py"
+    done = subprocess.run([sys.executable, script, *arguments], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert [path.name for path in (tmp_path / "models").iterdir()] == ["without-telugu.safetensors"]
+    assert "| UAS / LAS | 0 trees | 20 trees |" in (tmp_path / "docs/universal.md").read_text()
+    assert (tmp_path / "docs/figures/learning-curve.png").exists()
