@@ -6,6 +6,6 @@ keys: {tags: upos}
 trials: 8
 finalists: 1
 table_seeds: 3
-skipped: [neural DMV]
+skipped: [neural DMV, "DMV, Viterbi EM", DMV + WL]
 studies: [tables]
 special: {}
