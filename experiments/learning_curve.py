@@ -55,12 +55,13 @@ def main(settings: DictConfig) -> None:
 
 def run(trials: list[Trial], settings: DictConfig, results: Results) -> None:
     """Each result is written as it comes, so an interrupted run goes on where it was."""
-    weights = {trial.language: blind_to(trial.language, settings) for trial in trials}
+    ours = {trial.language for trial in trials if trial.system != "UDPipe 1"}
+    weights = {language: blind_to(language, settings) for language in ours}
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(settings.workers, context) as pool:
         futures = {
             pool.submit(
-                perform, t, Path(settings.data, "world", t.language), weights[t.language]
+                perform, t, Path(settings.data, "world", t.language), weights.get(t.language, "")
             ): t
             for t in trials
         }
