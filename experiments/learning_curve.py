@@ -1,4 +1,4 @@
-"""`+preset=universal` from 0 to 500 trees, beside UDPipe; docs/universal.md has the results.
+"""`+preset=universal` from 0 to 500 trees, beside UDPipe, and from words alone.
 
 pip install ufal.udpipe
 DCRFAE_DATA=data python experiments/learning_curve.py
@@ -16,7 +16,7 @@ import studies.runner  # noqa: F401  (it tells the settings where the repository
 from omegaconf import DictConfig
 from studies.few_trees import SYSTEMS, Figures, Trial, perform
 from studies.pages import fill
-from studies.pretraining import pretrain
+from studies.pretraining import blind_to
 from tqdm.auto import tqdm
 
 from dcrfae.commands.running import one_line_errors
@@ -26,7 +26,7 @@ from dcrfae.pictures import plots
 from dcrfae.scoring.tables import markdown
 
 Results = dict[Trial, Figures]
-_FIGURES = ("uas", "las", "calibration")
+_FIGURES = ("uas", "las", "calibration", "upos")
 
 
 @hydra.main("conf", "learning_curve", version_base="1.3")
@@ -47,22 +47,26 @@ def main(settings: DictConfig) -> None:
             ]
             run([trial for trial in trials if trial not in results], settings, results)
             own = {trial: results[trial] for trial in trials}
-            fill(Path(settings.docs, "universal.md"), study, table(own, plan.unit))
+            page = Path(settings.docs, plan.get("page", "universal.md"))
+            for name, languages in plan.get("groups", {study: settings.languages}).items():
+                group = {t: figures for t, figures in own.items() if t.language in languages}
+                fill(page, name, table(group, plan.unit, name if "groups" in plan else ""))
             if study == "curve":
                 draw(own, Path(settings.docs, "figures/learning-curve.png"))
-        print(f"The tables are in {settings.docs}/universal.md")
+        print(f"The tables are in {settings.docs}")
 
 
 def run(trials: list[Trial], settings: DictConfig, results: Results) -> None:
     """Each result is written as it comes, so an interrupted run goes on where it was."""
-    ours = {trial.language for trial in trials if trial.system != "UDPipe 1"}
-    weights = {language: blind_to(language, settings) for language in ours}
+    weights = {
+        trial: blind_to(trial.language, settings, trial.system.startswith("words"))
+        for trial in trials
+        if trial.system not in ("UDPipe 1", "the better chain")
+    }
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(settings.workers, context) as pool:
         futures = {
-            pool.submit(
-                perform, t, Path(settings.data, "world", t.language), weights.get(t.language, "")
-            ): t
+            pool.submit(perform, t, Path(settings.data, "world", t.language), weights.get(t, "")): t
             for t in trials
         }
         for future in tqdm(as_completed(futures), total=len(futures), unit="parser"):
@@ -70,23 +74,12 @@ def run(trials: list[Trial], settings: DictConfig, results: Results) -> None:
             write(results, Path(settings.results))
 
 
-def blind_to(language: str, settings: DictConfig) -> str:
-    """A universal model that has not seen the language."""
-    if language not in settings.treebanks:
-        return "shipped"
-    left_out = next((list(fold) for fold in settings.folds if language in fold), [language])
-    path = Path(settings.models, f"without-{'-'.join(left_out)}.safetensors")
-    if not path.exists():
-        pretrain(settings, left_out, path)
-    return str(path)
-
-
 def read(path: Path) -> Results:
     if not path.exists():
         return {}
     return {
         Trial(row["language"], row["split"], row["system"], int(row["size"])): {
-            name: float(row[name]) for name in _FIGURES if row[name]
+            name: float(row[name]) for name in _FIGURES if row.get(name)
         }
         for row in csv.DictReader(path.read_text(encoding="utf-8").splitlines())
     }
@@ -109,17 +102,23 @@ def mean(results: Results, system: str, size: int, name: str) -> float | None:
     return float(np.mean(own)) if own else None
 
 
-def table(results: Results, unit: str) -> str:
+def table(results: Results, unit: str, title: str) -> str:
     sizes, systems = sorted({t.size for t in results}), dict.fromkeys(t.system for t in results)
 
     def cells(system: str, *names: str) -> list[str]:
         means = ([mean(results, system, size, name) for name in names] for size in sizes)
         return [" / ".join(f"{m:.1f}" for m in own if m is not None) for own in means]
 
-    rows = [[system, *cells(system, "uas", "las")] for system in systems]
-    if "UDPipe 1" in systems:
-        rows.append(["dcrfae's error of calibration", *cells("dcrfae", "calibration")])
-    return markdown([["UAS / LAS", *(f"{size} {unit}" for size in sizes)], *rows])
+    names = ["uas", "las"]
+    if any(system.startswith("words") for system in systems):
+        names.insert(0, "upos")
+    rows = [[system, *cells(system, *names)] for system in systems]
+    if "UDPipe 1" in systems or "the better chain" in systems:
+        rows.append(
+            ["the first row's error of calibration", *cells(next(iter(systems)), "calibration")]
+        )
+    corner = ": ".join(filter(None, [title, " / ".join(names).upper()]))
+    return markdown([[corner, *(f"{size} {unit}" for size in sizes)], *rows])
 
 
 def draw(results: Results, path: Path) -> None:

@@ -1,6 +1,7 @@
 """Trains the universal model that the package ships; docs/universal.md explains it.
 
-DCRFAE_DATA=data python experiments/universal_model.py [without=[wolof] output=FILE]
+DCRFAE_DATA=data python experiments/universal_model.py [from_words=true]
+    [without=[wolof] output=F]
 """
 
 from pathlib import Path
@@ -12,6 +13,7 @@ from studies.pretraining import pretrain
 
 from dcrfae.commands.running import one_line_errors
 from dcrfae.core.errors import unknown
+from dcrfae.models.universal import shipped
 
 
 @hydra.main("conf", "universal_model", version_base="1.3")
@@ -19,8 +21,9 @@ def main(settings: DictConfig) -> None:
     with one_line_errors():
         for language in set(settings.without) - set(settings.treebanks):
             raise unknown("language", language, settings.treebanks)
-        pretrain(settings, list(settings.without), Path(settings.output))
-        print(f"The model is in {settings.output}")
+        path = Path(settings.output or shipped.path_of(settings.from_words))
+        pretrain(settings, list(settings.without), path, settings.from_words)
+        print(f"The model is in {path}")
 
 
 if __name__ == "__main__":

@@ -11,21 +11,22 @@ import numpy as np
 from dcrfae import config
 from dcrfae.classes import endings, order
 from dcrfae.classes.schemes import Learned, scheme
+from dcrfae.classes.tagging.probe import Probe
+from dcrfae.classes.tagging.tagger import Tagger, numbered, with_guesses
 from dcrfae.classes.text import UNKNOWN, Inventory, Text
-from dcrfae.classes.universal import PUNCT, UniversalMap, by_spelling
+from dcrfae.classes.universal import PUNCT, UniversalMap, by_spelling, only_marks
 from dcrfae.core.arrays import Flags, Ints, offsets_of
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.orthography import Orthography
 from dcrfae.corpus.punctuation import marks_beside
 from dcrfae.corpus.sentences import BLANK
-from dcrfae.corpus.words import folded
 
 log = logging.getLogger(__name__)
 
 SWAP_GROUPS = {"NOUN": "noun", "PROPN": "noun", "VERB": "verb"}
 _MARK = -1  # the class of punctuation, until it is set aside
-PLAIN_TEXT = "+preset=raw trains a parser for plain text, which learns its own word classes"
+PLAIN_TEXT = "+preset=universal and +preset=raw train parsers for plain text, from plain text"
 
 
 class Classified(NamedTuple):
@@ -44,6 +45,8 @@ class Classifier:
     punctuation: list[str]  # tags that mark punctuation even with no universal tag beside them
     named: dict[str, Any]  # the universal tags that a word list has led to, as a lexicon
     orthography: Orthography  # that of the training text
+    tagger: Tagger | None = None  # that of `tags=predicted`
+    probe: Probe | None = None  # and of its `tags.encoder`
 
     @classmethod
     def fit(cls, corpus: Corpus, settings: config.Tags, like: Inventory | None = None) -> Self:
@@ -104,13 +107,20 @@ class Classifier:
     def reads_tags(self) -> bool:
         return scheme(self.scheme).reads_tags == "always"
 
-    def classify(self, corpus: Corpus, punctuation: Flags | None = None) -> Classified:
-        """`punctuation` overrules the classifier's own view of which words are set aside."""
+    def classify(
+        self, corpus: Corpus, punctuation: Flags | None = None, keep: bool = False
+    ) -> Classified:
+        """`punctuation` overrules the classifier's own view of which words are set aside.
+
+        If tags are predicted, `keep` keeps those that the corpus has.
+        """
         if self.reads_tags and corpus.untagged:
             raise InputError(
                 f"{corpus.untagged[0]} has no tags, and this parser reads them; {PLAIN_TEXT}"
             )
         corpus = corpus.written_in(self.orthography)
+        if self.scheme == "predicted":
+            return self._predicted(corpus, punctuation, keep)
         universal = self.universal.tags(corpus) if self.reads_tags else by_spelling(corpus)
         pairs = _classes_and_tags(corpus, universal, self.scheme, self.learned, self.named)
         index = {name: i for i, name in enumerate(self.inventory.names) if i > UNKNOWN}
@@ -128,21 +138,38 @@ class Classifier:
         if punctuation is None:
             punctuation = classes == _MARK
         classes[classes == _MARK] = UNKNOWN
-        return Classified(self._text(corpus, classes, punctuation), punctuation, unseen)
+        text = self.with_endings(self._text(corpus, classes, punctuation))
+        return Classified(text, punctuation, unseen)
+
+    def _predicted(self, corpus: Corpus, punctuation: Flags | None, keep: bool) -> Classified:
+        given = self.universal.given_tags(corpus) if keep else [BLANK] * len(corpus.forms)
+        if punctuation is None:
+            is_mark = {form: only_marks(form) for form in set(corpus.forms)} | self.learned["marks"]
+            pairs = zip(corpus.forms, given, strict=True)
+            punctuation = np.array(
+                [is_mark[f] if t == BLANK else t == PUNCT for f, t in pairs], bool
+            )
+        words = replace(corpus, feats=[BLANK] * len(given))
+        text = self._text(words, np.full(len(given), UNKNOWN), punctuation)
+        if self.tagger:
+            guesses = self.tagger.guesses(text)
+            guesses = self.probe.corrected(text, guesses) if self.probe else guesses
+            text = with_guesses(text, guesses, numbered(given)[~punctuation])
+        return Classified(self.with_endings(text), punctuation, Counter())
 
     def _text(self, corpus: Corpus, classes: Ints, punctuation: Flags) -> Text:
         kept = ~punctuation
         forms, feats = (np.array(c, dtype=object)[kept] for c in (corpus.forms, corpus.feats))
-        classes = numbered_endings = classes[kept]
-        language = self.orthography.language
-        if self.inventory.endings:
-            words = folded(forms.tolist(), language)
-            numbered_endings = endings.number(classes, words, self.inventory)
         marks_before = offsets_of(punctuation)[:-1][kept]
         offsets = offsets_of(corpus.count(kept))
         beside = marks_beside(corpus, punctuation)[kept]
-        columns = classes, marks_before, numbered_endings, forms, feats, beside
-        return Text(offsets, *columns, language=language)
+        columns = classes[kept], marks_before, classes[kept], forms, feats, beside
+        return Text(offsets, *columns, language=self.orthography.language)
+
+    def with_endings(self, text: Text) -> Text:
+        if not self.inventory.endings:
+            return text
+        return replace(text, endings=endings.number(text.classes, text.types(), self.inventory))
 
 
 def share(part: int, whole: int) -> str:

@@ -25,5 +25,5 @@ def warn_of_idle_tag_keys(settings: config.Tags, typed: Sequence[str]) -> None:
         warn_of_no_effect(of_others, f"tags.base is {settings.base}")
     if not (settings.text or settings.words or settings.file):
         warn_of_no_effect({"tags.format", "tags.encoding"} & {*keys}, "tags reads no further file")
-    if "embedding" not in (name, settings.base):
+    if "embedding" not in (name, settings.base) and not (name == "predicted" and settings.encoder):
         warn_of_no_effect({"tags.device"} & {*keys}, "there is no pretrained encoder")

@@ -47,6 +47,7 @@ class Text(Ragged):
     language: str = ""  # whose casing folds the forms
     kept: Ints | None = None  # the heads that parsing must keep, where they are known
     may_cross: bool = False  # whether those need crossing arcs, whatever the model's own trees
+    guesses: Array | None = None  # if tags are predicted: [words, probabilities and more]
     _hashed: dict[str, Ints] = field(default_factory=dict, init=False)
 
     def select(self, sentences: Ints) -> "Text":
@@ -63,6 +64,7 @@ class Text(Ragged):
             self.language,
             None if self.kept is None else self.kept[words],
             self.may_cross,
+            None if self.guesses is None else self.guesses[words],
         )
 
     def types(self) -> list[str]:

@@ -43,6 +43,11 @@ class UniversalMap:
             for pair, form in zip(pairs, corpus.forms, strict=True)
         ]
 
+    def given_tags(self, corpus: Corpus) -> list[str]:
+        """The same, but BLANK for any word that has no tag."""
+        each = zip(self.tags(corpus), corpus.upos, corpus.xpos, strict=True)
+        return [BLANK if upos == xpos == BLANK else tag for tag, upos, xpos in each]
+
     def punctuation(self, corpus: Corpus) -> Flags:
         return np.array([tag == PUNCT for tag in self.tags(corpus)], dtype=bool)
 

@@ -20,7 +20,7 @@ from dcrfae.core.errors import warn_of_no_effect
 from dcrfae.core.files import replacing
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.reading import expand, read_sentences
-from dcrfae.corpus.sentences import Sentence
+from dcrfae.corpus.sentences import UPOS, Sentence
 from dcrfae.corpus.writing import Writer, set_misc, set_trees
 from dcrfae.pipeline.annotating import Parsed, annotate
 from dcrfae.pipeline.pipeline import Pipeline, warn_of_unseen
@@ -54,7 +54,7 @@ def parse_files(settings: config.Parse) -> None:
         orthography=first.classifier.orthography,
     )
     to_file = settings.output not in (None, "-")
-    writer = writer_for(settings.confidence)
+    writer = writer_for(settings.confidence, members.values())
     words, empty_nodes, unseen = 0, 0, Counter[str]()
     with (
         replacing(str(settings.output)) if to_file else nullcontext(sys.stdout.buffer) as output,
@@ -80,13 +80,16 @@ def _model_files(given: Any) -> list[str]:
     return [given] if isinstance(given, str) and Path(given).exists() else expand(given)
 
 
-def writer_for(confidence: bool) -> Writer:
-    return Writer("ID", "HEAD", "DEPREL", *(["MISC"] if confidence else []))
+def writer_for(confidence: bool, members: Iterable[Pipeline]) -> Writer:
+    tags = ["UPOS"] if any(member.classifier.tagger for member in members) else []
+    return Writer("ID", *tags, "HEAD", "DEPREL", *(["MISC"] if confidence else []))
 
 
 def fill_in(sentences: Sequence[Sentence], parsed: Parsed) -> int:
     """Returns how many empty nodes had to go."""
-    rows = (row for sentence in sentences for row in sentence.rows)
+    rows = [row for sentence in sentences for row in sentence.rows]
+    for row, tag in zip(rows, parsed.tags or (), strict=False):
+        row[UPOS] = tag
     has_value = ~np.isnan(parsed.confidence)
     for row, value in zip(compress(rows, has_value), parsed.confidence[has_value], strict=True):
         set_misc(row, "Confidence", f"{value:.4f}")

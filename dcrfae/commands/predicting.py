@@ -12,4 +12,4 @@ def predicted_by(pipeline: Pipeline, corpus: Corpus, warn: bool = True) -> Predi
     parsed = annotate({"": pipeline}, corpus)
     if warn:
         warn_of_unseen(parsed.unseen, len(corpus.forms))
-    return Predicted(parsed.heads, real_relations(parsed.relations))
+    return Predicted(parsed.heads, real_relations(parsed.relations), parsed.tags)

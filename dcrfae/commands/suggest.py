@@ -44,7 +44,7 @@ def suggest_files(settings: config.Suggest) -> None:
     warn_of_unseen(parsed.unseen, len(parsed.heads))
     numbers, sentences = zip(*(numbered[index] for index in chosen), strict=True)
     fill_in(sentences, parsed)
-    _write(writer_for(settings.confidence).text(sentences, numbers), settings)
+    _write(writer_for(settings.confidence, [pipeline]).text(sentences, numbers), settings)
     log.info(f"Chose {len(chosen):,} sentences with {len(parsed.heads):,} words")
 
 

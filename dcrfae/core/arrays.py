@@ -1,6 +1,6 @@
 """Flat arrays with an entry for each word of many sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,3 +50,10 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     """range(start, start + length) for each pair, joined."""
     offsets = offsets_of(lengths)
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+
+
+def each_distinct(function: Callable[[Any], Any], values: Iterable[Any]) -> Ints:
+    """The function's result for each value. It is called once for each distinct one."""
+    numbers: dict[Any, int] = {}
+    places = [numbers.setdefault(value, len(numbers)) for value in values]
+    return np.array(list(map(function, numbers)), np.int64)[places]

@@ -31,6 +31,7 @@ _BUILT_IN = {
     "tag_scheme": {
         "brown": "clustered.Brown",
         "clark": "clustered.Clark",
+        "predicted": "predicted.Predicted",
         "embedding": "embedding.Embedding",
         "file": "file.FromFile",
         "fine": "fine.Fine",

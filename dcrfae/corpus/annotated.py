@@ -24,20 +24,30 @@ def fingerprints(corpus: Corpus) -> list[str]:
     return [hashlib.blake2b(text, digest_size=8).hexdigest() for text in normal]
 
 
-def checked(annotated: Corpus) -> Corpus:
+def checked(annotated: Corpus, tags_count: bool = False) -> Corpus:
     """Those of the sentences of which anything is known."""
     heads, relations = given_heads(annotated), annotated.relations
     if set(relations) <= _UNLABELLED:
         relations = [BLANK] * len(relations)
-    is_known = (heads >= 0) | (np.array(relations, object) != BLANK)
-    if not is_known.any():
-        where = annotated.sources[0] if len(annotated) else "data.annotated"
-        raise InputError(
-            f"{where} has no head and no relation to learn from; plain text goes in data.train"
-        )
     written = [str(head) if head >= 0 else BLANK for head in heads.tolist()]
     annotated = replace(annotated, heads=written, relations=relations)
-    return annotated.select(np.flatnonzero(annotated.count(is_known)))
+    tags = [annotated.upos, annotated.xpos] if tags_count else []
+    if not len(known := _with_any(annotated, written, relations, *tags)):
+        where = annotated.sources[0] if len(annotated) else "data.annotated"
+        raise InputError(
+            f"{where} has {'no tag, ' * tags_count}no head and no relation to learn from; "
+            "plain text goes in data.train"
+        )
+    return known
+
+
+def with_arcs(annotated: Corpus) -> Corpus:
+    """Of the `checked` sentences, those that have more than tags."""
+    return _with_any(annotated, annotated.heads, annotated.relations)
+
+
+def _with_any(corpus: Corpus, *columns: list[str]) -> Corpus:
+    return corpus.select(np.flatnonzero(corpus.count((np.array(columns, object) != BLANK).any(0))))
 
 
 def joined(annotated: Corpus, text: Corpus) -> Corpus:

@@ -115,6 +115,10 @@ class Corpus(Ragged):
     def written_in(self, orthography: Orthography) -> Self:
         return replace(self, orthography=orthography)
 
+    def without_tags(self) -> Self:
+        blanks, sources = [BLANK] * len(self.forms), tuple(dict.fromkeys(self.sources))
+        return replace(self, upos=blanks, xpos=blanks, feats=blanks, untagged=sources)
+
     def types(self) -> list[str]:
         """Each word, folded as its language asks."""
         return folded(self.forms, self.orthography.language)

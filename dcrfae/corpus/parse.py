@@ -9,5 +9,5 @@ class Parse:
 
     heads: list[int]  # 1-based, and 0 for the root
     relations: list[str]
-    tags: list[str] | None  # those that the parser was given
+    tags: list[str] | None  # those that the parser predicts or, if it does not, was given
     confidence: list[float | None]  # of each head; None for punctuation, which is attached by rule

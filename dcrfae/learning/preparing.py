@@ -14,7 +14,7 @@ from dcrfae.classes.idle import warn_of_idle_tag_keys
 from dcrfae.classes.text import Text
 from dcrfae.core.arrays import Ints
 from dcrfae.core.errors import InputError
-from dcrfae.corpus.annotated import checked, fingerprints, joined
+from dcrfae.corpus.annotated import checked, fingerprints, joined, with_arcs
 from dcrfae.corpus.annotation import Annotation
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.heads import UNKNOWN
@@ -67,16 +67,20 @@ def prepare(
     `typed` are the keys that the user gave, `folders` hold their own options, and `job` is the
     run's number in a parallel sweep.
     """
+    own_kind = trainer_class(settings.model["name"])
+    if own_kind.predicts_tags and "tags" not in typed and (corpus or annotated or corpus).untagged:
+        settings = replace(settings, tags=replace(settings.tags, name="predicted"))
+    if predicts_tags := settings.tags.name == "predicted":
+        corpus = corpus.without_tags()
     stages = [*stages_of(settings, folders), Stage(settings, typed)]
     device, reason = choose_device(settings.device, settings.trees.name, _host_work(stages), job)
-    own_kind = trainer_class(settings.model["name"])
     if annotated is not None:
         if not own_kind.takes_annotation:
             raise InputError(
                 f"model={settings.model['name']} cannot learn from data.annotated; "
                 "+preset=universal makes the most of it"
             )
-        annotated = checked(annotated)
+        annotated = checked(annotated, predicts_tags)
         corpus = joined(annotated, corpus)
     if not len(corpus):
         raise InputError("the training set is empty: it has no sentences")
@@ -85,11 +89,9 @@ def prepare(
     log.info(_opening(settings, device, reason))
     warn_of_idle_tag_keys(settings.tags, typed)
     like = saved.classifier.inventory if saved and saved.classifier.reads_tags else None
-    classifier = Classifier.fit(corpus, settings.tags, own_kind.classes or like)
-    classified, seeds = (
-        classifier.classify(corpus),
-        range(settings.seed, settings.seed + settings.seeds),
-    )
+    read = len(corpus)
+    classifier, corpus, classified = own_kind.classify(corpus, settings, like)
+    seeds = range(settings.seed, settings.seed + settings.seeds)
 
     trainers = []
     for stage, keys, _ in stages:
@@ -99,7 +101,7 @@ def prepare(
         text = _training_text(corpus, classified, stage.data.max_length, kind.reads_heads, count)
         if stage is settings:
             log.info(
-                f"Read {len(corpus):,} training sentences and kept {len(text):,} of at most "
+                f"Read {read:,} training sentences and kept {len(text):,} of at most "
                 f"{stage.data.max_length} words: {len(text.classes):,} words with "
                 f"{len(np.unique(text.classes))} tags, on {device}"
             )
@@ -129,7 +131,7 @@ def prepare(
         earlier,
         warm_start,
         record,
-        fingerprints(annotated) if annotated else [],
+        fingerprints(with_arcs(annotated)) if annotated else [],
     )
 
 

@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from dcrfae import config
+from dcrfae.classes.classifier import Classified, Classifier
 from dcrfae.classes.text import Inventory, Text
 from dcrfae.core.arrays import Array, Ints
 from dcrfae.core.errors import InputError
 from dcrfae.core.summary import Summary
+from dcrfae.corpus.corpus import Corpus
 from dcrfae.parts import randomness
 from dcrfae.parts.batch import Batch, by_length
 from dcrfae.parts.decoding import Decoding, Scores
@@ -58,6 +60,13 @@ class Blueprint(NamedTuple):
     inventory: Inventory
     seeds: Sequence[int]  # one a run
     decoding: Decoding
+
+
+class Labels(NamedTuple):
+    """By word."""
+
+    relations: Array
+    tags: Array | None  # universal; None unless the model predicts them
 
 
 class Model(nn.Module, ABC):
@@ -150,8 +159,8 @@ class Model(nn.Module, ABC):
         """The chance that an arc with such a posterior is right, if the model knows better."""
         return posteriors
 
-    def relations(self, text: Text, heads: Ints, given: Array, run: int = 0) -> Array:
-        """Each word's, if it `has_relations`. They suit those `given`, where these are not `_`."""
+    def labels(self, text: Text, heads: Ints, given: Array, run: int = 0) -> Labels:
+        """If it `has_relations`. They suit those `given`, where these are not `_`."""
         raise NotImplementedError
 
     def plain_relation(self, head: int, is_punctuation: bool) -> str:
@@ -179,9 +188,7 @@ class Task(NamedTuple):
     device: torch.device
 
     def options(self, schema: type[T]) -> T:
-        """The keys of `model`."""
-        values = {key: value for key, value in self.settings.model.items() if key != "name"}
-        return config.typed(schema, values, "model.")
+        return options_of(self.settings, schema)
 
     def refuse_corruption(self) -> None:
         variant, name = self.settings.variant, self.blueprint.name
@@ -193,18 +200,25 @@ class Trainer(ABC):
     """Trains one model on one text."""
 
     model_class: ClassVar[type[Model]]
-    reads: ClassVar[frozenset[str]] = SHARED_KEYS - {
-        "word_order"
-    }  # the user is told that the others do nothing
+    # The user is told that the other shared keys do nothing.
+    reads: ClassVar[frozenset[str]] = SHARED_KEYS - {"word_order"}
     reads_heads: ClassVar[bool] = False  # of all its text
     takes_annotation: ClassVar[bool] = False
-    classes: ClassVar[Inventory | None] = None  # that it knows, even if its text lacks some
+    predicts_tags: ClassVar[bool] = False  # if its text has none
     keeps_more_than_its_model: ClassVar[bool] = False
     model: Model
 
     def __init__(self, task: Task) -> None:
         """Make an untrained model, with one run a seed."""
         self.settings, self.text, self.seeds = task.settings, task.text, task.blueprint.seeds
+
+    @classmethod
+    def classify(
+        cls, corpus: Corpus, settings: config.Learning, like: Inventory | None
+    ) -> tuple[Classifier, Corpus, Classified]:
+        """Also the part of the corpus to train on, and its classes. See `Classifier.fit`."""
+        classifier = Classifier.fit(corpus, settings.tags, like)
+        return classifier, corpus, classifier.classify(corpus)
 
     @classmethod
     def host_work(cls, settings: config.Learning) -> str | None:
@@ -250,6 +264,12 @@ class Trainer(ABC):
         for start in range(0, len(self.text), size):
             chosen = orders[:, start : start + size]
             yield Batch.of(self.text, chosen, self.model.device, step=(*labels, start))
+
+
+def options_of(settings: config.Learning, schema: type[T]) -> T:
+    """The keys of `model`."""
+    values = {key: value for key, value in settings.model.items() if key != "name"}
+    return config.typed(schema, values, "model.")
 
 
 def prefixed(prefix: str, tensors: Tensors) -> Tensors:

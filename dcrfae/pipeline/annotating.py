@@ -8,6 +8,7 @@ import numpy as np
 
 from dcrfae.classes.classifier import Classified
 from dcrfae.classes.text import Text
+from dcrfae.classes.universal import PUNCT
 from dcrfae.core.arrays import Array, Flags, Ints
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
@@ -25,6 +26,7 @@ class Parsed(NamedTuple):
 
     heads: Ints
     relations: list[str]
+    tags: list[str] | None  # universal; None unless they are predicted
     confidence: Array  # NaN for punctuation, and where it was not asked for
     punctuation: Flags
     unseen: Counter[str]  # see `Classified`
@@ -34,7 +36,7 @@ def annotate(
     members: Mapping[str, Pipeline], corpus: Corpus, keep: bool = False, confidence: bool = False
 ) -> Parsed:
     """Several members vote on each tree, and the first that has relations labels it."""
-    each = _classified(members, corpus)
+    each = _classified(members, corpus, keep)
     text, punctuation, unseen = each[0]
     models = [member.model for member in members.values()]
     given = given_heads(corpus) if keep else np.full(len(punctuation), UNKNOWN)
@@ -55,12 +57,13 @@ def annotate(
     if confidence:
         of_all[~punctuation] = np.where(given[~punctuation] == UNKNOWN, sureness, 1)
     written = np.array(corpus.relations if keep else [BLANK] * len(heads), dtype=object)
-    relations = _relations(models, each, corpus, heads, written)
-    return Parsed(heads, relations, of_all, punctuation, unseen)
+    relations, tags = _labels(models, each, corpus, heads, written)
+    return Parsed(heads, relations, tags, of_all, punctuation, unseen)
 
 
-def _classified(members: Mapping[str, Pipeline], corpus: Corpus) -> list[Classified]:
-    names, each = list(members), [own.classifier.classify(corpus) for own in members.values()]
+def _classified(members: Mapping[str, Pipeline], corpus: Corpus, keep: bool) -> list[Classified]:
+    names = list(members)
+    each = [own.classifier.classify(corpus, keep=keep) for own in members.values()]
     for name, other in zip(names[1:], each[1:], strict=True):
         differs = other.punctuation != each[0].punctuation
         if differs.any():
@@ -83,17 +86,21 @@ def _decode(models: Sequence[Model], texts: Sequence[Text], confidence: bool) ->
     return runs[0], model.calibrated(model.confidence(text, runs)[0])
 
 
-def _relations(
+def _labels(
     models: Sequence[Model], each: Sequence[Classified], corpus: Corpus, heads: Ints, given: Array
-) -> list[str]:
+) -> tuple[list[str], list[str] | None]:
+    """Relations, and tags if they are predicted."""
     first = next((n for n, model in enumerate(models) if model.has_relations), 0)
     model, (text, punctuation, _) = models[first], each[first]
     pairs = zip(heads.tolist(), punctuation.tolist(), strict=True)
     relations = np.array([model.plain_relation(*pair) for pair in pairs], dtype=object)
+    tags = None if text.guesses is None else np.full(len(heads), PUNCT, dtype=object)
     if model.has_relations and len(text.classes):
         among_words = prune(heads, corpus, ~punctuation)
-        found = model.relations(text, among_words, given[~punctuation])
+        found, of_words = model.labels(text, among_words, given[~punctuation])
         is_right = (among_words == 0) == (heads[~punctuation] == 0)  # not so under a root mark
         relations[np.flatnonzero(~punctuation)[is_right]] = found[is_right]
-    result: list[str] = np.where(given == BLANK, relations, given).tolist()
-    return result
+        if tags is not None:
+            tags[~punctuation] = of_words
+    relations = np.where(given == BLANK, relations, given)
+    return relations.tolist(), None if tags is None else tags.tolist()

@@ -45,17 +45,20 @@ class Parser:
         corpus, given = self._corpus(words, tags, feats), None if tags is None else list(tags)
         if not len(corpus):
             return Parse([], [], given, [])
-        return replace(self.annotate_corpus(corpus)[0], tags=given)
+        parse = self.annotate_corpus(corpus)[0]
+        return parse if self._classifier.tagger else replace(parse, tags=given)
 
     def annotate_corpus(self, corpus: Corpus, *, keep: bool = False) -> list[Parse]:
-        """`annotate` for each sentence. `keep` keeps the heads and relations that they have."""
+        """`annotate` for each sentence. `keep` keeps their heads, relations and tags."""
         parsed = annotate({"": self._pipeline}, corpus, keep, confidence=True)
         warn_of_unseen(parsed.unseen, len(corpus.forms))
         heads = parsed.heads.tolist()
         confidence = [None if isnan(value) else value for value in parsed.confidence.tolist()]
+        spans = list(corpus.spans())
+        tags = [parsed.tags[span] for span in spans] if parsed.tags else map(_tags_of, corpus)
         return [
-            Parse(heads[span], parsed.relations[span], _tags_of(sentence), confidence[span])
-            for span, sentence in zip(corpus.spans(), corpus, strict=True)
+            Parse(heads[span], parsed.relations[span], own, confidence[span])
+            for span, own in zip(spans, tags, strict=True)
         ]
 
     @torch.no_grad()

@@ -10,6 +10,8 @@ import numpy as np
 
 from dcrfae import config
 from dcrfae.classes.classifier import Classified, Classifier, share
+from dcrfae.classes.tagging.probe import Probe
+from dcrfae.classes.tagging.tagger import Tagger
 from dcrfae.classes.text import Inventory
 from dcrfae.classes.universal import UniversalMap
 from dcrfae.core import registry
@@ -20,14 +22,16 @@ from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.orthography import Orthography
 from dcrfae.corpus.punctuation import attach
 from dcrfae.models import trainer_class
-from dcrfae.models.base import CONSTRAINED, CROSSING, VALENCE, Blueprint, Model
+from dcrfae.models.base import CONSTRAINED, CROSSING, VALENCE, Blueprint, Model, prefixed, under
 from dcrfae.parts.decoding import Decoding
+from dcrfae.parts.encoders.base import Tensors
 from dcrfae.saving import container
 from dcrfae.trees.devices import NO_GPU, choose_device
 
 log = logging.getLogger(__name__)
 
 _NAMED = 5  # unseen tags in the warning
+_TAGGER, _PROBE = "tagger/", "probe/"  # these start the names of their tensors
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,14 @@ class Pipeline:
         return replace(self, classifier=replace(self.classifier, orthography=orthography))
 
     def save(self, path: PathLike, run: int = 0) -> None:
-        structure, classifier = asdict(self.model.structure), asdict(self.classifier)
+        structure, tensors = asdict(self.model.structure), self.model.state(run)
+        classifier = asdict(replace(self.classifier, tagger=None, probe=None))
+        if self.classifier.tagger:
+            classifier["tagger"], of_tagger = self.classifier.tagger.saved()
+            tensors |= prefixed(_TAGGER, of_tagger)
+        if probe := self.classifier.probe:
+            classifier["probe"] = probe.encoder
+            tensors |= prefixed(_PROBE, probe.tensors)
         classifier["scheme"] = registry.saved_name("tag_scheme", self.classifier.scheme)
         if "encoder" in structure:
             structure["encoder"] = registry.saved_name("encoder", structure["encoder"])
@@ -65,7 +76,7 @@ class Pipeline:
             "annotated": list(self.annotated),
             "settings": self.settings,
         }
-        container.write(path, header, self.model.state(run))
+        container.write(path, header, tensors)
 
     @classmethod
     def load(
@@ -89,7 +100,7 @@ class Pipeline:
             in_parsing=saved["constraint"],
         )
         try:
-            classifier = _classifier(header["classifier"])
+            classifier = _classifier(header["classifier"], tensors, device)
             kind = trainer_class(header["model"]).model_class
             structure: Any = config.typed(kind.structure_class, header["structure"])
             model = kind(structure, Blueprint(header["model"], classifier.inventory, [0], decoding))
@@ -113,11 +124,15 @@ def _host_work(model: Model) -> str | None:
     return None if model.decoding.projective else CROSSING
 
 
-def _classifier(fields: dict[str, Any]) -> Classifier:
+def _classifier(fields: dict[str, Any], tensors: Tensors, device: str) -> Classifier:
     registry.find("tag_scheme", fields["scheme"])
     fields["universal"] = UniversalMap(**fields["universal"])
     fields["inventory"] = Inventory(**fields["inventory"])
     fields["orthography"] = Orthography(**fields["orthography"])
+    if fields["tagger"]:
+        fields["tagger"] = Tagger.of_saved(fields["tagger"], under(_TAGGER, tensors))
+    if fields["probe"]:
+        fields["probe"] = Probe(fields["probe"], under(_PROBE, tensors), device)
     return Classifier(**fields)
 
 

@@ -34,5 +34,5 @@ def of_file(path: str) -> str:
 
 
 def of_annotation(annotated: Corpus) -> str:
-    columns = annotated.forms, annotated.feats, annotated.heads, annotated.relations
+    columns = annotated.forms, annotated.upos, annotated.feats, annotated.heads, annotated.relations
     return hashlib.sha256(ascii(columns).encode()).hexdigest()

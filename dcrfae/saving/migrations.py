@@ -24,6 +24,7 @@ def from_1(header: Header, tensors: dict[str, Tensor]) -> Header:
         structure |= {"encoder": "hashed", "encoder_options": {}}
     classifier["inventory"] = classifier.pop("tagset")
     classifier["orthography"] = {"language": "", "letters": "", "stops": "", "joiners": ""}
+    classifier |= {"tagger": None, "probe": None}
     decoding = {name: header.pop(name) for name in ("projective", "minimum_risk")}
     decoding["constraint"] = "none"
     header["annotated"] = []

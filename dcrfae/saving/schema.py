@@ -59,6 +59,8 @@ _STRUCTURES = {
         },
         "decoder_weight": _NUMBER,
         "calibration": list,
+        "from_words": bool,
+        "vectors": int,
     },
     "left_chain": _FIXED,
     "right_chain": _FIXED,
@@ -83,7 +85,10 @@ _CLASSIFIER = {
     "stand_ins": dict,
     "punctuation": list,
     "orthography": {"language": str, "letters": str, "stops": str, "joiners": str},
+    "tagger": dict | None,
+    "probe": str | None,  # the name of its pretrained encoder
 }
+_TAGGER = {"names": list, "classes": dict, "scale": list, "order": list}
 _MODEL = {
     "kind": str,
     "model": str,
@@ -102,6 +107,8 @@ def check(header: dict[str, Any]) -> None:
     else:
         structure = _STRUCTURES.get(header.get("model", ""), _OWN_MODEL)
         _check(header, _MODEL | {"structure": structure}, "model")
+        if (tagger := header["classifier"]["tagger"]) is not None:
+            _check(tagger, _TAGGER, "model.classifier.tagger")
 
 
 def _check(value: Any, expected: Any, place: str) -> None:

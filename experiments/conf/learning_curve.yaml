@@ -15,8 +15,11 @@ folds:
   - [korean, vietnamese, wolof]
   - [coptic, uyghur, welsh]
   - [indonesian, maltese, north_sami]
+folds_from_words:
+  - [coptic, korean, vietnamese, welsh, wolof]
+  - [armenian, indonesian, maltese, north_sami, uyghur]
 
-studies: [curve, ablation, suggest]
+studies: [curve, ablation, suggest, words]  # and encoder, which downloads one
 plans:
   curve:
     split: test
@@ -39,3 +42,22 @@ plans:
     sizes:
       pick=useful: [600]
       pick=random: [600]
+  words:
+    page: from-words.md
+    split: test
+    unit: trees
+    sizes:
+      words: [0, 20, 100]
+      words and order: [0]
+      words, order and list: [0]
+      the better chain: [0]
+  encoder:
+    page: from-words.md
+    split: test
+    unit: trees
+    sizes:
+      words: [0, 20]
+      words and an encoder: [0, 20]
+    groups:  # by whether the encoder has seen the language
+      seen: [greek, hungarian, indonesian, korean, turkish, uyghur, vietnamese, welsh]
+      never seen: [coptic, maltese, north_sami, wolof]

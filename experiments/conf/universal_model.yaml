@@ -3,7 +3,8 @@ defaults:
   - common
   - _self_
 
-output: ${root:}/dcrfae/models/universal/weights.safetensors
+from_words: false  # true for the model that predicts tags
+output: null  # in place of the shipped one
 without: []  # languages to leave out
 width: 64
 words: 2000000  # that training sees in all
@@ -11,6 +12,8 @@ reordered: 0.4  # the share of them that are put in an invented word order
 lr: 0.004
 p: 0.1
 seed: 0
+tagger_steps: 600  # of each guesser; the judge has five times as many
+encoder_words: 1200  # of each language, for the layer on a pretrained encoder; 0 for none
 
 # Only treebanks whose licence allows commercial use. docs/universal.md credits them.
 treebanks:

@@ -12,15 +12,20 @@ import torch
 
 import dcrfae
 from dcrfae import Corpus
+from dcrfae.classes.tagging.probe import TAUGHT_ENCODER
+from dcrfae.core.files import write_text
 from dcrfae.corpus.heads import read_heads
 from dcrfae.corpus.sentences import BLANK
 from dcrfae.corpus.writing import Writer
+from dcrfae.models.universal import word_order
 from dcrfae.pipeline.choosing import choose
+from studies.tagging import commonest
 
 Figures = dict[str, float]
 
 _AS_DEV = 300  # the last training sentences, where a language has no dev set
 _ROUND = 300  # words that are corrected at a time
+_LISTED = 10  # words of each tag
 _BINS = 10  # of confidence
 
 
@@ -50,7 +55,8 @@ class Given(NamedTuple):
         bins = (confidence[is_word] * _BINS).astype(int)
         gaps = np.bincount(bins, (confidence - is_right)[is_word])
         error = 100 * np.abs(gaps).sum() / len(bins)
-        return {"uas": scores["all"], "las": scores["las"], "calibration": error}
+        figures = {"uas": scores["all"], "las": scores["las"], "calibration": error}
+        return figures | ({"upos": scores["upos"]} if parser._classifier.tagger else {})
 
 
 def perform(trial: Trial, folder: Path, weights: str) -> Figures:
@@ -99,6 +105,32 @@ def _suggested(pick: str) -> Callable[[Given], Figures]:
     return simulate
 
 
+def _from_words(
+    order: bool = False, listed: bool = False, **keys: Any
+) -> Callable[[Given], Figures]:
+    """The word order and the list are what a speaker would know. The gold text stands in."""
+
+    def simulate(given: Given) -> Figures:
+        text, own = given.text, {"tags.name": "predicted"} | keys
+        if order:
+            sides = word_order.sides_in(text, read_heads(text), text.relations)
+            own["word_order"] = word_order.described(sides)[:2]
+        with TemporaryDirectory() as folder:
+            if listed:
+                own["tags.words"] = f"{folder}/words"
+                examples = commonest(text.types(), text.upos, _LISTED).items()
+                lines = ("\t".join([f"{tag}:", *words]) + "\n" for tag, words in examples)
+                write_text(own["tags.words"], "".join(lines))
+            return given.figures(given.fit(text.without_tags(), text[: given.size], **own))
+
+    return simulate
+
+
+def _better_chain(given: Given) -> Figures:
+    chains = (dcrfae.fit(given.text, model=f"{side}_chain") for side in ("left", "right"))
+    return {"uas": max(dcrfae.score(given.gold, c.parse_corpus(given.gold))["all"] for c in chains)}
+
+
 def _udpipe(given: Given) -> Figures:
     """With its default options. It reads the same words, tags and FEATS."""
     from ufal import udpipe
@@ -137,6 +169,13 @@ SYSTEMS = {
     "without corruption": _first_trees(variant="crfae"),
     "without the universal model": _first_trees(**{"model.weights": None}),
     "a third of the arcs": _third_of_arcs,
+    "words": _from_words(),
+    "words and order": _from_words(order=True),
+    "words, order and list": _from_words(order=True, listed=True),
+    "words and an encoder": _from_words(
+        **{"tags.encoder": TAUGHT_ENCODER, "model.text_words": 5000}
+    ),
+    "the better chain": _better_chain,
     "pick=useful": _suggested("useful"),
     "pick=random": _suggested("random"),
 }

@@ -4,27 +4,29 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import numpy as np
 import torch
 from omegaconf import DictConfig
-from tqdm.auto import tqdm
 
 from dcrfae import config
 from dcrfae.classes.classifier import Classifier
 from dcrfae.classes.text import Inventory, Text
-from dcrfae.core.arrays import Array
+from dcrfae.core.arrays import Array, offsets_of
 from dcrfae.corpus.annotation import Annotation
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.reading import read_sentences
 from dcrfae.corpus.sentences import BLANK, DEPREL, Sentence
 from dcrfae.models.universal import shipped, word_order
-from dcrfae.models.universal.fitting import Targets, buckets, loss, pace
+from dcrfae.models.universal.fitting import Targets, buckets, loss
 from dcrfae.models.universal.inputs import TAGS, Inputs, Reader
 from dcrfae.models.universal.relations import base, universal_dependencies
 from dcrfae.parts.batch import Batch
 from dcrfae.parts.decoding import Decoding
+from studies.descent import descend
 from studies.reordering import invent, reorder
+from studies.tagging import Lesson, learn_layer, learn_tagger
 
 _LENGTHS = range(3, 51)  # of the sentences that are used
 _MOST = 3000  # sentences of a treebank
@@ -32,27 +34,40 @@ _SAMPLE = 1500  # words that share one word order
 _BATCH = 500  # words
 
 
-def pretrain(settings: DictConfig, left_out: list[str], path: Path) -> None:
+def blind_to(language: str, settings: DictConfig, from_words: bool) -> str:
+    """A universal model that has not seen the language."""
+    if language not in settings.treebanks:
+        return "shipped"
+    folds = settings.folds_from_words if from_words else settings.folds
+    left_out = next((list(fold) for fold in folds if language in fold), [language])
+    name = f"{'from-words-' * from_words}without-{'-'.join(left_out)}.safetensors"
+    if not (path := Path(settings.models, name)).exists():
+        pretrain(settings, left_out, path, from_words)
+    return str(path.resolve())
+
+
+def pretrain(settings: DictConfig, left_out: list[str], path: Path, from_words: bool) -> None:
     """Write the model of `settings.treebanks`, less the languages that are left out."""
     files = {name: file for name, file in settings.treebanks.items() if name not in left_out}
     treebanks = [_read(f"{settings.data}/{file}") for file in files.values()]
     device = torch.device(settings.device if settings.device != "auto" else "cpu")
     torch.manual_seed(settings.seed)
     torch.set_flush_denormal(True)
-    network, decoding = shipped.blank(settings.width).to(device), Decoding()
-    optimizer = torch.optim.AdamW(
-        network.parameters(), 0, (0.9, 0.98), weight_decay=0.05, fused=True
-    )
-    steps, batches = settings.words // _BATCH, _batches(treebanks, settings, device)
-    for step in tqdm(range(steps), path.stem, disable=None):
-        batch, inputs, sides, targets = next(batches)
-        states = network(inputs, word_order.encoded(sides).to(device), settings.p)
-        (loss(network, states, batch, targets, decoding) / _BATCH).backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
-        optimizer.param_groups[0]["lr"] = settings.lr * pace(step, steps)
-        optimizer.step()
-        optimizer.zero_grad()
-    shipped.write(network, path, list(files))
+    if from_words:
+        tagger, lessons = learn_tagger(treebanks, settings)
+        batches = _guessed_batches(lessons, settings, device)
+    else:
+        tagger, batches = None, _batches(treebanks, settings, device)
+    network, decoding = shipped.blank(settings.width, from_words).to(device), Decoding()
+
+    def losses() -> Iterator[torch.Tensor]:
+        for batch, inputs, sides, targets in batches:
+            states = network(inputs, word_order.encoded(sides).to(device), settings.p)
+            yield loss(network, states, batch, targets, decoding) / _BATCH
+
+    descend(network, losses(), settings.words // _BATCH, settings.lr, path.stem)
+    layer = learn_layer(treebanks, settings) if from_words and settings.encoder_words else None
+    shipped.write(shipped.Source(network, tagger, layer), path, list(files))
 
 
 def _read(pattern: str) -> list[Sentence]:
@@ -80,6 +95,41 @@ def _batches(
         for chosen in buckets(np.flatnonzero(text.lengths), text.lengths, _BATCH, generator):
             batch = Batch.of(text, chosen[None], device)
             yield batch, _worn(reader(batch)), _blurred(sides[chosen], generator), targets
+
+
+def _guessed_batches(
+    lessons: list[Lesson], settings: DictConfig, device: torch.device
+) -> Iterator[tuple[Batch, Inputs, Array, Targets]]:
+    """The same from the tagger's guesses, with all lessons in one text."""
+    generator = np.random.default_rng(settings.seed)
+    text = _joined([lesson.text for lesson in lessons])
+    assert text.annotation is not None
+    targets = Targets.of(text, text.annotation, universal_dependencies()["names"], Decoding())
+    counts, reader = (
+        [len(lesson.text) for lesson in lessons],
+        Reader(Inventory.of_universal_tags(), []),
+    )
+    told = np.repeat([lesson.told for lesson in lessons], counts, 0)
+    sides = np.repeat([lesson.sides for lesson in lessons], counts, 0)
+    chances = np.repeat([_SAMPLE / len(lesson.text.classes) for lesson in lessons], counts)
+    while True:
+        sample = np.flatnonzero(generator.random(len(text)) < chances / 2)
+        for chosen in buckets(sample, text.lengths, _BATCH, generator):
+            batch = Batch.of(text, chosen[None], device)
+            is_as_told = generator.random((len(chosen), 1)) < 0.5
+            own = np.where(is_as_told, told[chosen], _blurred(sides[chosen], generator))
+            yield batch, reader(batch), own, targets
+
+
+def _joined(texts: list[Text]) -> Text:
+    def columns(parts: list[Any], *names: str) -> dict[str, Array]:
+        return {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
+
+    annotation = Annotation(**columns([t.annotation for t in texts], "heads", "relations", "tags"))
+    own = columns(
+        texts, "classes", "marks_before", "endings", "forms", "feats", "beside", "guesses"
+    )
+    return Text(offsets_of(columns(texts, "lengths")["lengths"]), **own, annotation=annotation)
 
 
 def _sample(treebank: list[Sentence], reordered: float, random: Random) -> list[Sentence]:

@@ -58,8 +58,13 @@ def _entries(text: str) -> list[str]:
     return [re.sub(r"^'(.+)'$", r"\1", entry) for entry in entries if entry]
 
 
-def report(path: str, listed: dict[str, str], vocabulary: Collection[str]) -> None:
-    """Say how many of the listed words the text has, and name the words and tags that it lacks."""
+def report(
+    path: str, listed: dict[str, str], vocabulary: Collection[str], is_exhaustive: bool = True
+) -> None:
+    """Say how many of the listed words the text has, and name those that it lacks.
+
+    If the list `is_exhaustive`, words get only the tags that it shows.
+    """
     missing = sorted(word for word in listed if word not in vocabulary)
     if len(missing) == len(listed):
         raise InputError(f"no word of tags.words occurs in the training text; {_named(missing)}")
@@ -69,7 +74,7 @@ def report(path: str, listed: dict[str, str], vocabulary: Collection[str]) -> No
     else:
         log.info(f"Found {found}")
     present = {tag for word, tag in listed.items() if word in vocabulary}
-    if absent := sorted(set(listed.values()) - present):
+    if is_exhaustive and (absent := sorted(set(listed.values()) - present)):
         log.warning(
             f"Warning: the text has no listed word of {', '.join(absent)}, so no word is tagged so"
         )

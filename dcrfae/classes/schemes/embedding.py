@@ -1,8 +1,5 @@
 """`tags=embedding`: k-means on a pretrained encoder's word vectors. Parsing needs no encoder."""
 
-import importlib
-from typing import Any
-
 import numpy as np
 import torch
 from tqdm.auto import trange
@@ -10,9 +7,9 @@ from tqdm.auto import trange
 from dcrfae import config
 from dcrfae.classes.induction import lexicon
 from dcrfae.classes.induction.stream import BREAK
+from dcrfae.classes.pretrained import imported, load_encoder
 from dcrfae.classes.schemes import Learned
 from dcrfae.core.arrays import Array
-from dcrfae.core.errors import InputError, first_line, needs_extra
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.words import folded
 from dcrfae.trees.devices import device_for_networks
@@ -30,7 +27,7 @@ class Embedding(lexicon.OneClassAWord):
         vectors = _vectors(lexicon.texts(corpus, settings), stream.words, settings.encoder, device)
         seen = np.flatnonzero(vectors[1:].any(1)) + 1
         points = vectors[seen] / np.linalg.norm(vectors[seen], axis=1, keepdims=True)
-        means = _imported("sklearn.cluster").KMeans(
+        means = imported("sklearn.cluster", "tags=embedding").KMeans(
             min(settings.classes, len(seen)), random_state=0
         )
         labels = means.fit_predict(
@@ -44,15 +41,7 @@ class Embedding(lexicon.OneClassAWord):
 @torch.no_grad()
 def _vectors(corpora: list[Corpus], words: list[str], name: str, device: torch.device) -> Array:
     """For each type, the sum over its pieces, in the short sentences that first show it."""
-    transformers = _imported("transformers")
-    transformers.logging.set_verbosity_error()  # it would list the layers that are left out
-    try:
-        # Without the space, RoBERTa's kind would take each word for the inside of a longer one.
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, add_prefix_space=True)
-        layers = min(_LAYERS, transformers.AutoConfig.from_pretrained(name).num_hidden_layers)
-        encoder = transformers.AutoModel.from_pretrained(name, num_hidden_layers=layers).to(device)
-    except (OSError, ValueError) as error:
-        raise InputError(f"tags.encoder={name}: {first_line(error)}") from error
+    tokenizer, encoder = load_encoder(name, _LAYERS, device, "tags=embedding")
     index = {word: number for number, word in enumerate(words)}
     sums = torch.zeros(len(words), encoder.config.hidden_size)
     chosen, language = _covering(corpora), corpora[0].orthography.language
@@ -80,10 +69,3 @@ def _covering(corpora: list[Corpus]) -> list[list[str]]:
             seen.update(types)
             total += len(sentence)
     return chosen
-
-
-def _imported(name: str) -> Any:
-    try:
-        return importlib.import_module(name)
-    except ImportError as error:
-        raise needs_extra("tags=embedding", "embedding") from error

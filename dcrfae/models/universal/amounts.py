@@ -9,6 +9,7 @@ _HUNDRED_TREES = 1700  # words
 _PASSES = 6  # the least, which only a large treebank comes down to
 # Known words, slope and shift: logistic regressions over up to eight languages.
 _CALIBRATIONS = [(0, 0.46, -0.4), (300, 0.35, -0.43), (1500, 0.36, -0.35), (7000, 0.48, -0.1)]
+_FROM_WORDS = [(0, 1, 0), (300, 1, 0), (1500, 1, 0)]
 
 
 def steps(known: int, words: int) -> int:
@@ -26,7 +27,7 @@ def share_of_decoder(known: int) -> float:
     return 1 / (1 + 2 * known / _HUNDRED_TREES)
 
 
-def calibration(known: int) -> list[float]:
+def calibration(known: int, from_words: bool) -> list[float]:
     """The slope and shift that turn a posterior's log-odds into those of the arc being right."""
-    sizes, *columns = np.array(_CALIBRATIONS).T
+    sizes, *columns = np.array(_FROM_WORDS if from_words else _CALIBRATIONS).T
     return [float(np.interp(np.log1p(known), np.log1p(sizes), column)) for column in columns]

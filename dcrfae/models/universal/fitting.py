@@ -7,6 +7,7 @@ import numpy as np
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from dcrfae.classes.tagging.tagger import numbered
 from dcrfae.classes.text import Text
 from dcrfae.core.arrays import Ints
 from dcrfae.corpus.annotation import Annotation
@@ -23,6 +24,7 @@ class Targets(NamedTuple):
     heads: Ints
     reachable: Ints  # the same, less the fewest that keep a tree of the model from having them all
     relations: Ints
+    tags: Ints
 
     @classmethod
     def of(
@@ -30,7 +32,8 @@ class Targets(NamedTuple):
     ) -> Self:
         heads, numbers = annotation.heads, {name: i for i, name in enumerate(names)}
         relations = [numbers.get(name, UNKNOWN) for name in annotation.relations]
-        return cls(heads, reachable(text, heads, decoding), np.array(relations, np.int64))
+        labels = np.array(relations, np.int64), numbered(annotation.tags.tolist())
+        return cls(heads, reachable(text, heads, decoding), *labels)
 
 
 def loss(
@@ -39,15 +42,22 @@ def loss(
     """−log P(the known arcs) − log P(the known relations | their arcs), summed over the batch.
 
     A relation whose head is unknown goes on the arc of the best tree that has the known arcs.
+    A network that corrects tags has their loss too.
     """
     trees = decoding.trees(batch, Scores(states.arcs))
     agreeing = decoding.trees(batch, Scores(batch.keeping(states.arcs, targets.reachable)))
     heads = batch.of_words(targets.heads)
     heads = heads.where(heads != UNKNOWN, agreeing.argmax())
-    scores = network.relation_scores(states, heads)[batch.is_word]
-    relations = batch.of_words(targets.relations)[batch.is_word]
-    of_relations = cross_entropy(scores, relations, ignore_index=UNKNOWN, reduction="sum")
-    return (trees.log_partition() - agreeing.log_partition()).sum() + of_relations
+    total = (trees.log_partition() - agreeing.log_partition()).sum()
+    labels = (
+        (network.relation_scores(states, heads), targets.relations),
+        (states.tags, targets.tags),
+    )
+    for scores, known in labels:
+        if scores is not None:
+            pair = scores[batch.is_word], batch.of_words(known)[batch.is_word]
+            total = total + cross_entropy(*pair, ignore_index=UNKNOWN, reduction="sum")
+    return total
 
 
 def buckets(sentences: Ints, lengths: Ints, words: int, random: np.random.Generator) -> list[Ints]:

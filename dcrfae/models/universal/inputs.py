@@ -4,8 +4,8 @@ All of it means the same in any language, except the spelling, which only the us
 """
 
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 from zlib import crc32
 
@@ -14,7 +14,7 @@ import torch
 from torch import Tensor
 
 from dcrfae.classes.text import Inventory, Text
-from dcrfae.core.arrays import Ints
+from dcrfae.core.arrays import Array, Ints, each_distinct
 from dcrfae.corpus.sentences import BLANK, UNIVERSAL_TAGS
 from dcrfae.parts.batch import Batch, send
 
@@ -54,6 +54,7 @@ class Inputs(NamedTuple):
     features: Tensor
     agreeing: Tensor  # a hash of the word's value of each of AGREEING, or 0
     spellings: Tensor  # places in the vocabulary, from 1
+    guesses: Tensor | None = None  # see `Text.guesses`
 
 
 class Reader:
@@ -67,25 +68,31 @@ class Reader:
         if text not in self._known:
             self._known[text] = self._table(text)
         word = np.arange(-1, batch.grid[1] - 1)
-        rows = self._known[text].take(text.offsets[sentences, None] + word, 0, mode="clip")
-        rows[(word < 0) | (word >= batch.lengths.numpy()[:, None])] = 0
+        places = text.offsets[sentences, None] + word
+        is_word = (word >= 0) & (word < batch.lengths.numpy()[:, None])
+
+        def rows(table: Array) -> Tensor:
+            own = table.take(places, 0, mode="clip") * is_word[..., None]
+            return send(torch.from_numpy(own), batch.device)
+
         widths = [1, 1, 3, _MOST_FEATURES, len(AGREEING), _SPELLINGS]
-        return Inputs(*send(torch.from_numpy(rows), batch.device).split(widths, -1))
+        inputs = Inputs(*rows(self._known[text]).split(widths, -1))
+        return inputs if text.guesses is None else inputs._replace(guesses=rows(text.guesses))
 
     def _table(self, text: Text) -> Ints:
         tags = np.array([TAGS.index(tag) for tag in self.inventory.universal])[text.classes]
-        before, after = (_each(_kind_of_mark, side.tolist()) for side in text.beside.T)
+        before, after = (each_distinct(_kind_of_mark, side.tolist()) for side in text.beside.T)
         starts, ends = text.offsets[:-1][text.lengths > 0], text.offsets[1:][text.lengths > 0] - 1
         after[ends[after[ends] == _OTHER]] = _NO_MARK  # some treebanks have no full stops
-        shapes = _each(lambda form: form[:1].isupper() + 2 * form[:1].isdigit(), text.forms)
+        shapes = each_distinct(lambda form: form[:1].isupper() + 2 * form[:1].isdigit(), text.forms)
         shapes[starts] &= 2  # a capital says nothing there
         spellings = np.zeros((len(tags), _SPELLINGS), np.int64)
         if self.places:
-            spellings = _each(
+            spellings = each_distinct(
                 lambda word: [self.places.get(entry, 0) for entry in _spellings(*word)],
                 _words(text, self.inventory),
             )
-        morphology = _each(_morphology, text.feats)
+        morphology = each_distinct(_morphology, text.feats)
         columns = tags, text.marks_before, before, after + 8, shapes + 16, morphology, spellings
         return np.column_stack(columns)
 
@@ -133,10 +140,3 @@ def _kind_of_mark(mark: str) -> int:
     if "COLON" in name:
         return _COLON
     return {"Pd": _DASH, "Ps": _OPENING, "Pe": _CLOSING}.get(category, _OTHER)
-
-
-def _each(function: Callable[[Any], Any], values: Iterable[Any]) -> Ints:
-    """It is called once for each distinct value."""
-    numbers: dict[Any, int] = {}
-    places = [numbers.setdefault(value, len(numbers)) for value in values]
-    return np.array(list(map(function, numbers)), np.int64)[places]

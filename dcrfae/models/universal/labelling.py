@@ -23,7 +23,7 @@ def label(
     scores = np.where(is_open, scores, -np.inf)
     if rules:
         scores = _within_rules(scores, sentences, heads, tags, relations, given)
-    return np.take(np.array(names, object), scores.argmax(1))
+    return np.asarray(np.array(names, object)[scores.argmax(1)])
 
 
 def _within_rules(

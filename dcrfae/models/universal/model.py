@@ -8,10 +8,11 @@ from scipy.special import expit, logit
 from torch import Tensor, nn
 
 from dcrfae import config
+from dcrfae.classes.tagging.networks import TAGS
 from dcrfae.classes.text import Inventory, Text
 from dcrfae.core.arrays import Array, Ints
 from dcrfae.core.summary import Summary
-from dcrfae.models.base import Blueprint, Model, prefixed, under
+from dcrfae.models.base import Blueprint, Labels, Model, prefixed, under
 from dcrfae.models.universal import word_order
 from dcrfae.models.universal.inputs import Reader
 from dcrfae.models.universal.labelling import label
@@ -35,6 +36,8 @@ class Structure:
     relations: Relations
     decoder_weight: float
     calibration: list[float]  # the slope and the shift of a posterior's log-odds
+    from_words: bool  # whether it reads a tagger's guesses, and gives tags
+    vectors: int  # how many components of a pretrained encoder's vectors it reads
 
 
 class Universal(Model):
@@ -50,7 +53,9 @@ class Universal(Model):
         for seed in blueprint.seeds:
             with randomness.seeded(seed, torch.device("cpu"), "network"):
                 sizes = len(structure.relations.names), len(structure.vocabulary)
-                self.networks.append(Network(structure.width, *sizes))
+                self.networks.append(
+                    Network(structure.width, *sizes, structure.from_words, structure.vectors)
+                )
         self.add_module("copies", nn.ModuleList(self.networks))
         self.decoder = Decoder(blueprint.inventory, self.runs, _SMOOTHING, [], stops=True)
         self.sides = torch.from_numpy(np.tile(word_order.unknown_sides(), (self.runs, 1)))
@@ -75,19 +80,26 @@ class Universal(Model):
         return self.with_decoder(self.phi(batch), batch)
 
     @torch.no_grad()
-    def relation_scores(self, text: Text, heads: Ints, run: int) -> Array:
-        """Log-probabilities, as `[words, relations]`."""
+    def label_scores(self, text: Text, heads: Ints, run: int) -> tuple[Array, Array]:
+        """Log-probabilities, as `[words, relations]`, and each word's universal tag."""
         result = np.zeros((len(heads), len(self.structure.relations.names)), np.float32)
+        tags = np.array(self.inventory.universal)[text.classes]
+        corrected = np.zeros(len(heads), np.int64)
         for batch in by_length(text, 1, self.device):
             words, states = text.word_indices(batch.chosen[0]), self.states(batch, run)
             scores = self.networks[run].relation_scores(states, batch.from_words(heads[words]))
             result[words] = scores[batch.is_word].log_softmax(1).cpu().numpy()
-        return result
+            if states.tags is not None:
+                corrected[words] = batch.to_words(states.tags.argmax(2))[0]
+        if text.guesses is not None:
+            is_certain = text.guesses[:, : len(TAGS)].max(1) == 1
+            tags = np.where(is_certain, tags, np.array(TAGS)[corrected])
+        return result, tags
 
-    def relations(self, text: Text, heads: Ints, given: Array, run: int = 0) -> Array:
-        tags = np.array(self.inventory.universal)[text.classes]
-        scores = self.relation_scores(text, heads, run)
-        return label(scores, text, heads, tags, self.structure.relations, given)
+    def labels(self, text: Text, heads: Ints, given: Array, run: int = 0) -> Labels:
+        scores, tags = self.label_scores(text, heads, run)
+        relations = label(scores, text, heads, tags, self.structure.relations, given)
+        return Labels(relations, tags if self.structure.from_words else None)
 
     def plain_relation(self, head: int, is_punctuation: bool) -> str:
         if head == 0:

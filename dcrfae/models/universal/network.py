@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import leaky_relu, relu
+from torch.nn.functional import leaky_relu, pad, relu
 
+from dcrfae.classes.tagging.tagger import GUESSES
 from dcrfae.models.universal.inputs import AGREEING, FEATURES, SIGNS, TAGS, Inputs
 from dcrfae.models.universal.word_order import ORDERED
 
@@ -17,6 +18,7 @@ _LENGTHS = (1, 2, 3, 4, 6, 9, 14)  # upper bounds of bins; a last bin takes the 
 _SHAPES = 2 * len(_LENGTHS) + 3  # with the root's
 _MARKS = 3  # none, one, or more
 _LAYERS = 2
+_GUESSED = len(TAGS) - 2  # all but the root's and the unknown one
 
 
 class States(NamedTuple):
@@ -24,10 +26,20 @@ class States(NamedTuple):
     as_head: Tensor  # [batch, n + 1, width], for relations
     as_child: Tensor
     shapes: Tensor  # [head, child]
+    tags: Tensor | None  # [batch, n + 1, tags], as scores, if the network reads guesses
 
 
 class Network(nn.Module):
-    def __init__(self, width: int, relations: int, spellings: int = 0) -> None:
+    """One that works `from_words` reads a tagger's guesses in place of tags, and corrects them."""
+
+    def __init__(
+        self,
+        width: int,
+        relations: int,
+        spellings: int = 0,
+        from_words: bool = False,
+        vectors: int = 0,
+    ) -> None:
         super().__init__()
         self.tags, self.gates = nn.Embedding(len(TAGS), width), nn.Embedding(len(TAGS), width)
         self.signs = _bag(SIGNS, width, 0.3, padding_idx=None)
@@ -48,6 +60,13 @@ class Network(nn.Module):
         self.shapes = nn.Embedding(_SHAPES, width)
         self.pairs = nn.Linear(3 * width, 3 * width // 2)
         self.relations = nn.Linear(3 * width // 2, relations)
+        if from_words:
+            self.guesses = nn.Linear(GUESSES, width, bias=False)
+            self.corrections = nn.Linear(3 * width, _GUESSED)
+            nn.init.zeros_(self.corrections.weight)
+        self.vectors = nn.Linear(vectors, width, bias=False) if vectors else None
+        if self.vectors:
+            nn.init.zeros_(self.vectors.weight)
 
     def forward(self, inputs: Inputs, order: Tensor, p: float = 0) -> States:
         """`order` is `[batch or 1, 2 · len(ORDERED)]`, and `p` the rate of corruption."""
@@ -55,7 +74,8 @@ class Network(nn.Module):
         is_word = tags > 0
         embedded = _dropped(self._embed(inputs, order, p), p)
         in_context = self._in_context(embedded, is_word.sum(1, keepdim=True), p)
-        roles = leaky_relu(self.roles(torch.cat([in_context, embedded], -1)), 0.1)
+        words = torch.cat([in_context, embedded], -1)
+        roles = leaky_relu(self.roles(words), 0.1)
         head, child, *for_relations = _dropped(roles, p).chunk(4, -1)
 
         position = torch.arange(size, device=tags.device)
@@ -71,7 +91,10 @@ class Network(nn.Module):
             agrees = torch.where(values == values.mT, 1, -1) * ((values > 0) & (values.mT > 0))
             arcs = arcs + agrees * (of_head[..., kind, None] + of_child[:, kind, None])
         is_arc = (is_word | (position == 0))[..., None] & is_word[:, None] & (offset != 0)
-        return States(arcs * is_arc, for_relations[0], for_relations[1], shapes)
+        corrected = None
+        if inputs.guesses is not None:
+            corrected = (inputs.guesses[..., :_GUESSED] + 1e-3).log() + self.corrections(words) / 4
+        return States(arcs * is_arc, for_relations[0], for_relations[1], shapes, corrected)
 
     def relation_scores(self, states: States, heads: Tensor) -> Tensor:
         """`[batch, n + 1, relations]`, for each word's arc from its head."""
@@ -91,7 +114,16 @@ class Network(nn.Module):
             + self.features(inputs.features.flatten(0, 1))
             + self.spellings(spellings.flatten(0, 1)) / kept
         )
-        of_tags = self.tags(tags) + self.gates(tags) * self.order(order)[:, None]
+        if inputs.guesses is None:
+            own, gates = self.tags(tags), self.gates(tags)
+        else:
+            shares = pad(inputs.guesses[..., :_GUESSED], (2, 0))
+            shares[:, 0, 0] = 1  # the root
+            own = shares @ self.tags.weight + self.guesses(inputs.guesses[..., :GUESSES])
+            if self.vectors:
+                own = own + self.vectors(inputs.guesses[..., GUESSES:])
+            gates = shares @ self.gates.weight
+        of_tags = own + gates * self.order(order)[:, None]
         embedded: Tensor = of_tags + bags.view_as(of_tags)
         return embedded
 

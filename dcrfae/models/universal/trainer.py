@@ -10,11 +10,14 @@ import torch
 from torch import Tensor
 
 from dcrfae import config
+from dcrfae.classes.classifier import Classified, Classifier
+from dcrfae.classes.tagging.tagger import GUESSES
 from dcrfae.classes.text import Inventory, Text
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.annotation import Annotation
+from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.sentences import BLANK
-from dcrfae.models.base import VALENCE, Figures, Posteriors, Task, Trainer
+from dcrfae.models.base import VALENCE, Figures, Posteriors, Task, Trainer, options_of
 from dcrfae.models.universal import amounts, shipped, word_order
 from dcrfae.models.universal.fitting import Targets
 from dcrfae.models.universal.inferred_order import infer_sides
@@ -32,6 +35,8 @@ log = logging.getLogger(__name__)
 
 _WIDTH = 64  # of a network that starts from nothing
 _DECODER_PASSES = 3
+_UNTAUGHT = "spellings.", "vectors."  # the layers that only the user's trees teach
+_SPARE = 1.3  # more text is tagged than is used, since marks and long sentences are left out
 
 
 @dataclass
@@ -49,16 +54,18 @@ class Options:
 class UniversalTrainer(Trainer):
     """The start fits the encoder to the known arcs. An epoch fits the decoder to the text."""
 
-    model_class, takes_annotation = Universal, True
+    model_class, takes_annotation, predicts_tags = Universal, True, True
     reads = frozenset({"epochs", "lr", "prior", "seed", "tags.endings", "word_order"})
-    classes = Inventory.of_universal_tags()
     model: Universal
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
         options, inventory = task.options(Options), task.blueprint.inventory
         _check(task.settings, inventory)
-        self.source = shipped.named(options.weights)
+        self.from_words = task.text.guesses is not None
+        self.source = None
+        if options.weights is not None:
+            self.source = shipped.named(options.weights, self.from_words).network
         self.text = text = _shortened(task.text, options.text_words)
         self.annotation = text.annotation or Annotation.unknown(len(text.classes))
         self.annotated = np.flatnonzero(text.count(self.annotation.is_known))
@@ -75,10 +82,26 @@ class UniversalTrainer(Trainer):
             vocabulary_of(text.select(self.annotated), inventory),
             relations if options.guidelines else replace(relations, rules={}),
             options.decoder_weight * amounts.share_of_decoder(self.known),
-            amounts.calibration(self.known),
+            amounts.calibration(self.known, self.from_words),
+            self.from_words,
+            0 if text.guesses is None else text.guesses.shape[1] - GUESSES,
         )
         self.model = Universal(structure, task.blueprint).to(task.device)
         self.targets = Targets.of(text, self.annotation, relations.names, self.model.decoding)
+
+    @classmethod
+    def classify(
+        cls, corpus: Corpus, settings: config.Learning, like: Inventory | None
+    ) -> tuple[Classifier, Corpus, Classified]:
+        if settings.tags.name != "predicted":
+            return super().classify(corpus, settings, Inventory.of_universal_tags())
+        from dcrfae.models.universal import from_words  # SciPy's sparse arrays are slow to import
+
+        options = options_of(settings, Options)
+        if options.weights is None:
+            raise InputError("model.weights=null needs tagged text, since it has no tagger either")
+        source = shipped.named(options.weights, from_words=True)
+        return from_words.classify(corpus, settings, source, round(_SPARE * options.text_words))
 
     @classmethod
     def host_work(cls, settings: config.Learning) -> str | None:
@@ -120,8 +143,8 @@ class UniversalTrainer(Trainer):
             weights[last[0]], weights[last[1]], Counter(given)
         )
         for network in model.networks:
-            spellings = {"spellings.weight": network.spellings.weight}
-            network.load_state_dict(weights | dict(zip(last, own, strict=True)) | spellings)
+            new = {k: v for k, v in network.state_dict().items() if k.startswith(_UNTAUGHT)}
+            network.load_state_dict(weights | dict(zip(last, own, strict=True)) | new)
 
     @torch.no_grad()
     def train_epoch(self, epoch: int) -> Figures:

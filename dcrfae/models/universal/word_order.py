@@ -66,3 +66,9 @@ def described(sides: Array) -> list[str]:
 def encoded(sides: Array) -> Tensor:
     """From `[…, len(ORDERED)]` to the sides and, after them, which are known."""
     return torch.from_numpy(np.concatenate([np.nan_to_num(sides), ~np.isnan(sides)], -1)).float()
+
+
+def for_tagger(sides: Array) -> list[float]:
+    """The tagger is told only which way four of them point, with 0 for one that is unknown."""
+    own = np.nan_to_num(sides[[ORDERED.index(r) for r in ("nsubj", "obj", "case", "amod")]])
+    return [float(np.sign(side)) if abs(side) > 0.1 else 0.0 for side in own]
