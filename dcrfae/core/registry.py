@@ -32,6 +32,7 @@ _BUILT_IN = {
         "brown": "clustered.Brown",
         "clark": "clustered.Clark",
         "predicted": "predicted.Predicted",
+        "auto": "predicted.Predicted",
         "embedding": "embedding.Embedding",
         "file": "file.FromFile",
         "fine": "fine.Fine",

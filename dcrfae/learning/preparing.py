@@ -68,8 +68,9 @@ def prepare(
     run's number in a parallel sweep.
     """
     own_kind = trainer_class(settings.model["name"])
-    if own_kind.predicts_tags and "tags" not in typed and (corpus or annotated or corpus).untagged:
-        settings = replace(settings, tags=replace(settings.tags, name="predicted"))
+    if settings.tags.name == "auto":
+        name = "predicted" if (corpus or annotated or corpus).untagged else "upos"
+        settings = replace(settings, tags=replace(settings.tags, name=name))
     if predicts_tags := settings.tags.name == "predicted":
         corpus = corpus.without_tags()
     stages = [*stages_of(settings, folders), Stage(settings, typed)]

@@ -204,7 +204,6 @@ class Trainer(ABC):
     reads: ClassVar[frozenset[str]] = SHARED_KEYS - {"word_order"}
     reads_heads: ClassVar[bool] = False  # of all its text
     takes_annotation: ClassVar[bool] = False
-    predicts_tags: ClassVar[bool] = False  # if its text has none
     keeps_more_than_its_model: ClassVar[bool] = False
     model: Model
 

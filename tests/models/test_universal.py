@@ -79,17 +79,18 @@ def test_seeds_train_together_as_they_do_alone(small):
 
 
 def test_a_saved_parser_does_not_need_the_universal_model(small, tmp_path, monkeypatch):
-    weights = shutil.copy(shipped.SHIPPED, tmp_path / "weights")
+    weights = shutil.copy(shipped.path_of(from_words=False), tmp_path / "weights")
     parser = dcrfae.fit(small[:20], preset="universal", model={"weights": weights})
     parser.save(tmp_path / "model")
     weights.unlink()
-    monkeypatch.setattr(shipped, "SHIPPED", weights)
+    monkeypatch.setattr(shipped, "path_of", lambda from_words: weights)
     assert dcrfae.load(tmp_path / "model").annotate(WORDS, TAGS) == parser.annotate(WORDS, TAGS)
 
 
-def test_the_shipped_model_is_small_wordless_and_of_the_credited_treebanks():
-    assert shipped.SHIPPED.stat().st_size < 3_000_000
-    with safetensors.safe_open(shipped.SHIPPED, "pt") as opened:
+@pytest.mark.parametrize("from_words", [False, True])
+def test_a_shipped_model_is_small_wordless_and_of_the_credited_treebanks(from_words):
+    assert shipped.path_of(from_words).stat().st_size < 1_500_000
+    with safetensors.safe_open(shipped.path_of(from_words), "pt") as opened:
         treebanks = opened.metadata()["treebanks"].split()
         assert len(opened.get_tensor("spellings.weight")) == 1
     listed = yaml.safe_load((ROOT / "experiments/conf/universal_model.yaml").read_text())

@@ -1,4 +1,4 @@
-"""`tags=predicted`. Its tagger comes with the universal model, which fits it."""
+"""`tags=predicted` and `tags=auto`. The tagger comes with the universal model, which fits it."""
 
 from dcrfae import config
 from dcrfae.classes.schemes import Learned, Scheme
@@ -11,7 +11,7 @@ class Predicted(Scheme):
     reads_tags = "never"
 
     def fit(self, corpus: Corpus, universal: list[str], settings: config.Tags) -> Learned:
-        raise InputError("tags=predicted works only in dcrfae train, with +preset=universal")
+        raise InputError(f"tags={settings.name} works only in dcrfae train, with +preset=universal")
 
     def names(self, corpus: Corpus, universal: list[str], learned: Learned) -> list[str]:
         return [BLANK] * len(universal)

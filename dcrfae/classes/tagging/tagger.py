@@ -89,7 +89,8 @@ class Tagger:
         pools |= {"tagged": self.given.tagged, "listed": self.given.listed}
         tensors = {name: pool.bfloat16() for name, pool in pools.items()}
         tensors |= {"known_pairs": self.given.pairs, "believed_pairs": self.beliefs.pairs}
-        return fields | {"order": self.order}, tensors | self.networks.state_dict()
+        tensors |= {name: weights.half() for name, weights in self.networks.state_dict().items()}
+        return fields | {"order": self.order}, tensors
 
     @classmethod
     def of_saved(cls, fields: Mapping[str, Any], tensors: Mapping[str, Tensor]) -> Self:

@@ -54,7 +54,7 @@ class Options:
 class UniversalTrainer(Trainer):
     """The start fits the encoder to the known arcs. An epoch fits the decoder to the text."""
 
-    model_class, takes_annotation, predicts_tags = Universal, True, True
+    model_class, takes_annotation = Universal, True
     reads = frozenset({"epochs", "lr", "prior", "seed", "tags.endings", "word_order"})
     model: Universal
 

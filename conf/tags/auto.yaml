@@ -1,0 +1,5 @@
+# For +preset=universal: `upos` if the text has tags, and else `predicted`.
+defaults:
+  - predicted
+
+name: auto
