@@ -53,7 +53,7 @@ plans:
       the better chain: [0]
   encoder:
     page: from-words.md
-    split: test
+    split: "test:100"  # since the encoder is slow without a GPU
     unit: trees
     sizes:
       words: [0, 20]

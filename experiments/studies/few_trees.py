@@ -31,7 +31,7 @@ _BINS = 10  # of confidence
 
 class Trial(NamedTuple):
     language: str
-    split: str
+    split: str  # such as test, or test:100 for its first sentences
     system: str  # one of SYSTEMS
     size: int  # sentences; or words, where `suggest` chooses them
 
@@ -63,10 +63,12 @@ def perform(trial: Trial, folder: Path, weights: str) -> Figures:
     torch.set_num_threads(1)
     logging.disable(logging.WARNING)
     text = dcrfae.read(folder / "train.*")
-    if any(folder.glob(f"{trial.split}.*")):
-        gold = dcrfae.read(folder / f"{trial.split}.*")
+    split, _, first = trial.split.partition(":")
+    if any(folder.glob(f"{split}.*")):
+        gold = dcrfae.read(folder / f"{split}.*")
     else:
         text, gold = text[:-_AS_DEV], text[-_AS_DEV:]
+    gold = gold[: int(first)] if first else gold
     return SYSTEMS[trial.system](Given(text, gold, trial.size, weights))
 
 
@@ -173,7 +175,7 @@ SYSTEMS = {
     "words and order": _from_words(order=True),
     "words, order and list": _from_words(order=True, listed=True),
     "words and an encoder": _from_words(
-        **{"tags.encoder": TAUGHT_ENCODER, "model.text_words": 5000}
+        **{"tags.encoder": TAUGHT_ENCODER, "model.text_words": 2000}
     ),
     "the better chain": _better_chain,
     "pick=useful": _suggested("useful"),

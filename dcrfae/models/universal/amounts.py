@@ -7,9 +7,9 @@ import numpy as np
 BATCH = 250  # words
 _HUNDRED_TREES = 1700  # words
 _PASSES = 6  # the least, which only a large treebank comes down to
-# Known words, slope and shift: logistic regressions over up to eight languages.
+# Known words, slope and shift: logistic regressions over up to twelve languages.
 _CALIBRATIONS = [(0, 0.46, -0.4), (300, 0.35, -0.43), (1500, 0.36, -0.35), (7000, 0.48, -0.1)]
-_FROM_WORDS = [(0, 1, 0), (300, 1, 0), (1500, 1, 0)]
+_FROM_WORDS = [(0, 0.62, -0.58), (300, 0.36, -0.58), (1500, 0.41, -0.49)]
 
 
 def steps(known: int, words: int) -> int:
@@ -22,12 +22,21 @@ def share_of_lr(known: int) -> float:
     return float(min((known / _HUNDRED_TREES) ** 0.3, 1.3))
 
 
-def share_of_decoder(known: int) -> float:
-    """The more the encoder has learned of the language, the less the decoder adds."""
-    return 1 / (1 + 2 * known / _HUNDRED_TREES)
+def share_of_decoder(known: int, from_words: bool) -> float:
+    """The decoder adds less if the tags are guesses, and as the encoder learns the language."""
+    return (0.5 if from_words else 1) * _doubt(known)
+
+
+def cost_of_length(known: int) -> float:
+    """Where the tags are guesses, a short arc is the safer bet."""
+    return 0.5 * _doubt(known)
 
 
 def calibration(known: int, from_words: bool) -> list[float]:
     """The slope and shift that turn a posterior's log-odds into those of the arc being right."""
     sizes, *columns = np.array(_FROM_WORDS if from_words else _CALIBRATIONS).T
     return [float(np.interp(np.log1p(known), np.log1p(sizes), column)) for column in columns]
+
+
+def _doubt(known: int) -> float:
+    return 1 / (1 + 2 * known / _HUNDRED_TREES)

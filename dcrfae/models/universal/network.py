@@ -104,6 +104,12 @@ class Network(nn.Module):
         scores: Tensor = self.relations(relu(self.pairs(pair)))
         return scores
 
+    @torch.no_grad()
+    def prefer_short_arcs(self, cost: float) -> None:
+        """An arc between words pays `cost` times the logarithm of its bin's length."""
+        lengths = self.head_likes.bias.new_tensor([*_LENGTHS, 1.5 * _LENGTHS[-1]])
+        self.head_likes.bias[1:_SHAPES] -= cost * lengths.log().repeat_interleave(2)
+
     def _embed(self, inputs: Inputs, order: Tensor, p: float) -> Tensor:
         tags, spellings = inputs.tags[..., 0], inputs.spellings
         kept = (1 - p) ** 2  # spelling is the easiest to learn by heart, so it is dropped twice

@@ -81,7 +81,7 @@ class UniversalTrainer(Trainer):
             _WIDTH if self.source is None else self.source.tags.embedding_dim,
             vocabulary_of(text.select(self.annotated), inventory),
             relations if options.guidelines else replace(relations, rules={}),
-            options.decoder_weight * amounts.share_of_decoder(self.known),
+            options.decoder_weight * amounts.share_of_decoder(self.known, self.from_words),
             amounts.calibration(self.known, self.from_words),
             self.from_words,
             0 if text.guesses is None else text.guesses.shape[1] - GUESSES,
@@ -145,6 +145,8 @@ class UniversalTrainer(Trainer):
         for network in model.networks:
             new = {k: v for k, v in network.state_dict().items() if k.startswith(_UNTAUGHT)}
             network.load_state_dict(weights | dict(zip(last, own, strict=True)) | new)
+            if self.from_words:
+                network.prefer_short_arcs(amounts.cost_of_length(self.known))
 
     @torch.no_grad()
     def train_epoch(self, epoch: int) -> Figures:
