@@ -53,3 +53,21 @@ def test_the_learning_curve_trains_a_model_that_lacks_the_language(treebanks, tm
     assert [path.name for path in (tmp_path / "models").iterdir()] == ["without-telugu.safetensors"]
     assert "| UAS / LAS | 0 trees | 20 trees |" in (tmp_path / "docs/universal.md").read_text()
     assert (tmp_path / "docs/figures/learning-curve.png").exists()
+
+
+def test_the_shared_task_is_scored_with_a_new_model_that_predicts_tags(treebanks, tmp_path):
+    three = ",".join(f"{name}:world/{name}/dev.*" for name in ("telugu", "faroese", "maltese"))
+    arguments = [
+        f"data={treebanks('conll18').parent}",
+        *(f"{key}={tmp_path / key}" for key in ("models", "docs")),
+        *("~treebanks", f"+treebanks={{{three},kazakh:none}}"),
+        *("words=3000", "width=8", "tagger_steps=5", "encoder_words=0"),
+        *("~best_in_task", "+best_in_task={kazakh:31.9}"),
+    ]
+    script = EXPERIMENTS / "shared_task.py"
+    done = subprocess.run([sys.executable, script, *arguments], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "models/from-words-without-kazakh.safetensors").exists()
+    row = next(line for line in done.stdout.splitlines() if "Kazakh" in line)
+    sentences, words, *_, best = map(float, row.split("|")[2:-1])
+    assert sentences > 70 and words > 90 and best == 31.9
