@@ -102,7 +102,8 @@ def prepare(
         text = _training_text(corpus, classified, stage.data.max_length, kind.reads_heads, count)
         if stage is settings:
             log.info(
-                f"Read {read:,} training sentences and kept {len(text):,} of at most "
+                f"Read {read:,} training sentences and kept "
+                f"{'a sample of ' * (len(corpus) < read)}{len(text):,} of at most "
                 f"{stage.data.max_length} words: {len(text.classes):,} words with "
                 f"{len(np.unique(text.classes))} tags, on {device}"
             )

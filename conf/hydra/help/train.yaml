@@ -6,9 +6,9 @@ template: |
 
     python -m dcrfae.train                                   a small synthetic corpus
     python -m dcrfae.train +lang=basque variant=fl prior=ud  a treebank
-    python -m dcrfae.train data.train=FILE +preset=universal your own tagged text, with relations
-    python -m dcrfae.train data.train=FILE +preset=best      the same, knowing no language's trees
-    python -m dcrfae.train data.train=FILE +preset=raw       your own plain text
+    python -m dcrfae.train data.train=FILE +preset=universal your own text, with tags or without
+    python -m dcrfae.train data.train=FILE +preset=best      tagged text, knowing no language's trees
+    python -m dcrfae.train data.train=FILE +preset=raw       plain text, knowing none either
     python -m dcrfae.train -m +lang=basque mu=0,0.1,1        a sweep
 
   Data
@@ -28,9 +28,11 @@ template: |
     text.letters     marks that belong to words, such as "'-"
     text.stops       further marks that end a sentence; the model remembers the text keys
     tags             upos, xpos, native, fine (nouns and verbs split by morphology) or ud; or
-                     classes learned from the words: clark, brown, untagger, embedding and others
+                     classes learned from the words: clark, brown, untagger, embedding and others;
+                     or predicted, which +preset=universal takes if the text has no tags
     tags.classes     how many are learned; tags.text adds files to learn them from
     tags.words       a list of some words of each universal tag, which names the classes
+    tags.encoder     a pretrained encoder, such as FacebookAI/xlm-roberta-base
     tags.map         a YAML file that gives your own tags their universal tags
 
   Method
