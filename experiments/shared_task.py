@@ -53,7 +53,7 @@ def run(treebank: Path, weights: str, folder: Path) -> list[float]:
     ):
         command = [sys.executable, "-m", "dcrfae", *arguments, "format=raw"]
         subprocess.run(command, cwd=folder, check=True)
-    scorer = [Path(sys.executable).with_name("udeval"), "-v", "gold.conllu", "parsed.conllu"]
+    scorer = [str(Path(sys.executable).with_name("udeval")), "-v", "gold.conllu", "parsed.conllu"]
     printed = subprocess.check_output(scorer, cwd=folder, text=True)
     rows = {cells[0].strip(): cells for cells in (line.split("|") for line in printed.splitlines())}
     return [float(rows[metric][3]) for metric in _METRICS]

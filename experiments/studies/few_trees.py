@@ -27,6 +27,7 @@ _AS_DEV = 300  # the last training sentences, where a language has no dev set
 _ROUND = 300  # words that are corrected at a time
 _LISTED = 10  # words of each tag
 _BINS = 10  # of confidence
+_WITH_ENCODER: dict[str, Any] = {"tags.encoder": TAUGHT_ENCODER, "model.text_words": 2000}
 
 
 class Trial(NamedTuple):
@@ -174,9 +175,7 @@ SYSTEMS = {
     "words": _from_words(),
     "words and order": _from_words(order=True),
     "words, order and list": _from_words(order=True, listed=True),
-    "words and an encoder": _from_words(
-        **{"tags.encoder": TAUGHT_ENCODER, "model.text_words": 2000}
-    ),
+    "words and an encoder": _from_words(**_WITH_ENCODER),
     "the better chain": _better_chain,
     "pick=useful": _suggested("useful"),
     "pick=random": _suggested("random"),

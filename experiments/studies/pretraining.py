@@ -122,7 +122,7 @@ def _guessed_batches(
 
 
 def _joined(texts: list[Text]) -> Text:
-    def columns(parts: list[Any], *names: str) -> dict[str, Array]:
+    def columns(parts: list[Any], *names: str) -> dict[str, Any]:
         return {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
 
     annotation = Annotation(**columns([t.annotation for t in texts], "heads", "relations", "tags"))

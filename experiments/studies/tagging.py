@@ -13,13 +13,13 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from omegaconf import DictConfig
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from dcrfae.classes.induction.stream import Stream
 from dcrfae.classes.tagging import clues, probe, tagger
 from dcrfae.classes.tagging.clues import NO_TAG, Beliefs, Given
-from dcrfae.classes.tagging.networks import GUESSERS, Guesser, Networks
+from dcrfae.classes.tagging.networks import GUESSERS, Networks
 from dcrfae.classes.tagging.survey import Survey, Words
 from dcrfae.classes.tagging.vectors import encode
 from dcrfae.classes.text import Text
@@ -139,7 +139,7 @@ def _told(sides: Array, random: Random) -> Array:
 
 
 def _guesses(
-    guesser: Guesser, languages: list[tuple[_Language, Tensor]], random: Random
+    guesser: nn.Module, languages: list[tuple[_Language, Tensor]], random: Random
 ) -> Iterator[Tensor]:
     orders = [
         [word_order.for_tagger(_told(own.sides, random)) for _ in range(20)] for own, _ in languages

@@ -106,7 +106,7 @@ def shapes(text: Text) -> Ints:
 
 def breaks(text: Text) -> Ints:
     """`[words, 2]`: before each word and after it, 1 for a mark, 2 for the sentence's edge."""
-    found = (text.beside != "").astype(np.int64)
+    found: Ints = (text.beside != "").astype(np.int64)
     found[text.offsets[:-1][text.lengths > 0], 0] = 2
     found[text.offsets[1:][text.lengths > 0] - 1, 1] = 2
     return found

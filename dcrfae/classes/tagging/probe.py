@@ -107,7 +107,7 @@ def _minimum(loss: Callable[[Tensor], Tensor], start: Tensor) -> Tensor:
         start.grad = torch.autograd.grad(value, start)[0]
         return value.detach()
 
-    optimizer.step(closure)  # type: ignore[no-untyped-call]
+    optimizer.step(closure)
     return start.detach()
 
 
@@ -115,4 +115,5 @@ def _components(vectors: Tensor) -> Tensor:
     """The principal ones, with equal variances and a length of about 2 in all."""
     variances, axes = torch.linalg.eigh(vectors.T @ vectors / len(vectors))
     axes = (axes / (variances.clamp(min=0) + 0.1).sqrt())[:, -COMPONENTS:]
-    return (axes * axes.sum(0).sign() / 4).contiguous()
+    signed: Tensor = axes * axes.sum(0).sign() / 4
+    return signed.contiguous()
