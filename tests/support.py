@@ -1,8 +1,5 @@
 """Helpers that several test files share."""
 
-import os
-import subprocess
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,21 +14,15 @@ from dcrfae.commands.parse import parse_files
 from dcrfae.core.arrays import offsets_of
 from dcrfae.learning.preparing import prepare
 from dcrfae.parts.batch import Batch
+from tests.processes import python
 
 INPUTS = Path(__file__).parent / "inputs"
 CPU = torch.device("cpu")
 _READING = {"format": None, "encoding": "utf-8"}
 
 
-def command(name, *arguments, cwd, stdin=None, **environment):
-    return subprocess.run(
-        [sys.executable, "-m", f"dcrfae.{name}", *map(str, arguments)],
-        cwd=cwd,
-        env=os.environ | {key: str(value) for key, value in environment.items()},
-        input=stdin,
-        capture_output=True,
-        encoding="utf-8",
-    )
+def command(name, *arguments, cwd, **options):
+    return python("-m", f"dcrfae.{name}", *arguments, cwd=cwd, **options)
 
 
 def succeeds(name, *arguments, **options):

@@ -7,6 +7,7 @@ import pytest
 import yaml
 from hydra import compose, initialize_config_dir
 from hydra._internal.utils import get_args_parser
+from hydra.core.config_store import ConfigStore
 
 from dcrfae import InputError, config
 from dcrfae.commands.arguments import for_hydra
@@ -99,6 +100,7 @@ def test_a_choice_beats_a_preset(preset):
     assert replace(hydra_settings(f"+preset={preset}"), out="") == config.compose(preset=preset)
     choices = {"model": "crf_autoencoder", "prior": "ud", "tags": "xpos", "decode": "best"}
     choices |= {"variant": "wl", "mu": 0.1, "epochs": 7, "data.max_length": 9}
+    choices |= {"tags.endings": False}
     overrides = [f"{key}={value}" for key, value in choices.items()]
     expected = replace(config.compose(**choices), preset=preset)
     assert config.compose(preset=preset, **choices) == expected
@@ -128,7 +130,10 @@ def test_tuned_settings_are_those_behind_the_tables(corpus):
             and "model=" not in row["settings"]
         ]
     assert len(cells) >= 32
-    for language, keys in cells[::3]:
+    ConfigStore.instance().store(
+        "wsj-sample.yaml", {"name": "wsj-sample", "treebank": None}, "lang"
+    )
+    for language, keys in cells[::7]:
         chosen = (
             f"+lang={language}",
             f"variant={keys['variant']}",

@@ -2,14 +2,13 @@
 
 import ast
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 import dcrfae
 from dcrfae.corpus import synthetic
+from tests.processes import python
 from tests.support import write_conllu
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -19,8 +18,9 @@ def figures(name, tmp_path):
     files = [
         write_conllu(tmp_path / f"{s}.conllu", synthetic.sentences(s)) for s in ("train", "dev")
     ]
-    printed = subprocess.check_output([sys.executable, EXAMPLES / f"{name}.py", *files], text=True)
-    return [float(number) for number in re.findall(r"\d+\.\d+", printed)]
+    done = python(EXAMPLES / f"{name}.py", *files)
+    assert done.returncode == 0, done.stderr
+    return [float(number) for number in re.findall(r"\d+\.\d+", done.stdout)]
 
 
 def test_the_bilstm_learns_the_synthetic_grammar(tmp_path):

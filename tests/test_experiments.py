@@ -1,11 +1,8 @@
 """The experiments, at their quick size, on synthetic treebanks."""
 
 import importlib
-import os
 import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -14,16 +11,16 @@ import yaml
 from scipy import stats
 
 from dcrfae.corpus import synthetic
+from tests.processes import python
 
 EXPERIMENTS = Path(__file__).parents[1] / "experiments"
 
 
 def experiment(name, folder, *arguments):
     places = f"data={folder}", f"results={folder}/runs.csv", f"docs={folder}/docs"
-    command = [sys.executable, EXPERIMENTS / f"{name}.py", "size=quick", "workers=1", *places]
-    environment = os.environ | {"OMP_NUM_THREADS": "1"}
-    done = subprocess.run([*command, *arguments], cwd=folder, env=environment, capture_output=True)
-    assert done.returncode == 0, done.stderr.decode()
+    quick = EXPERIMENTS / f"{name}.py", "size=quick", "workers=1"
+    done = python(*quick, *places, *arguments, cwd=folder, OMP_NUM_THREADS=1)
+    assert done.returncode == 0, done.stderr
 
 
 @pytest.fixture

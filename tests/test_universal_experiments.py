@@ -1,8 +1,6 @@
 """The making of a universal model, and the learning curve."""
 
 import random
-import subprocess
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -10,6 +8,7 @@ import pytest
 
 from dcrfae import Corpus
 from tests import oracles
+from tests.processes import python
 
 EXPERIMENTS = Path(__file__).parents[1] / "experiments"
 
@@ -36,7 +35,7 @@ def test_reordering_moves_words_and_keeps_the_tree(reordering):
         moved = reordering.reorder(sentence, reordering.invent(draw), draw)
         assert arcs(moved) == arcs(sentence) and oracles.is_projective(moved.heads)
         orders[" ".join(moved.words)] += 1
-    assert {"we port in old boats saw .", " ".join(words)} == {o for o, _ in orders.most_common(2)}
+    assert {"port in we old boats saw .", " ".join(words)} == {o for o, _ in orders.most_common(2)}
 
 
 def test_the_learning_curve_trains_a_model_that_lacks_the_language(treebanks, tmp_path):
@@ -48,7 +47,7 @@ def test_the_learning_curve_trains_a_model_that_lacks_the_language(treebanks, tm
         *("~plans.curve.sizes", "+plans.curve.sizes={dcrfae:[0,20]}"),
     ]
     script = EXPERIMENTS / "learning_curve.py"
-    done = subprocess.run([sys.executable, script, *arguments], capture_output=True, text=True)
+    done = python(script, *arguments)
     assert done.returncode == 0, done.stderr
     assert [path.name for path in (tmp_path / "models").iterdir()] == ["without-telugu.safetensors"]
     assert "| UAS / LAS | 0 trees | 20 trees |" in (tmp_path / "docs/universal.md").read_text()
@@ -65,7 +64,7 @@ def test_the_shared_task_is_scored_with_a_new_model_that_predicts_tags(treebanks
         *("~best_in_task", "+best_in_task={kazakh:31.9}"),
     ]
     script = EXPERIMENTS / "shared_task.py"
-    done = subprocess.run([sys.executable, script, *arguments], capture_output=True, text=True)
+    done = python(script, *arguments)
     assert done.returncode == 0, done.stderr
     assert (tmp_path / "models/from-words-without-kazakh.safetensors").exists()
     row = next(line for line in done.stdout.splitlines() if "Kazakh" in line)

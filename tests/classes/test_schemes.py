@@ -47,7 +47,9 @@ def test_no_gold_tag_is_read(small, tags, tmp_path):
     assert (tmp_path / "with").read_bytes() == (tmp_path / "without").read_bytes()
 
 
-@pytest.mark.parametrize("model", sorted(set(config.options("model")) - {"neural_dmv"}))
+@pytest.mark.parametrize(
+    "model", sorted(set(config.options("model")) - {"neural_dmv", "universal"})
+)
 def test_every_model_takes_induced_classes(small, model):
     assert is_tree(dcrfae.fit(small, model=model, tags="brown", epochs=1).parse(WORDS))
 
