@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import wraps
+from functools import lru_cache, wraps
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
 import numpy as np
@@ -11,6 +11,7 @@ from torch import Tensor
 
 from dcrfae.classes.text import ROOT, Text
 from dcrfae.core.arrays import Ints, ranges
+from dcrfae.core.compiling import kernel
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.heads import UNKNOWN
 
@@ -25,7 +26,6 @@ class Arcs(NamedTuple):
     """The n² possible arcs of each sentence, flat and without padding. All are `[arcs]`."""
 
     row: Tensor  # the sentence, in the batch
-    rank: Tensor  # the arc's number in its sentence
     head: Tensor
     child: Tensor
 
@@ -61,7 +61,6 @@ class Batch:
     classes: Tensor  # [batch, n + 1], with ROOT at index 0 and as padding
     lengths: Tensor  # [batch], kept on the host: shapes follow from it with no synchronisation
     runs: Tensor  # [batch]
-    sentences: Tensor  # [batch], `chosen` flattened
     step: tuple[int, ...] | None = None  # which step of training it is for, if any
     # What corruption has done to it:
     has_own_classes: bool = True
@@ -73,14 +72,14 @@ class Batch:
     def of(
         cls, text: Text, chosen: Ints, device: torch.device, step: tuple[int, ...] | None = None
     ) -> Self:
-        runs = np.repeat(np.arange(len(chosen)), chosen.shape[1])
-        sentences = chosen.flatten()
-        lengths = text.offsets[sentences + 1] - text.offsets[sentences]
-        word = np.arange(-1, lengths.max())
-        classes = text.classes.take(text.offsets[sentences, None] + word, mode="clip")
-        classes = np.where((word >= 0) & (word < lengths[:, None]), classes, ROOT)
-        sent = [send(torch.from_numpy(array), device) for array in (classes, runs, sentences)]
-        return cls(text, chosen, sent[0], torch.from_numpy(lengths), sent[1], sent[2], step)
+        runs = np.arange(len(chosen)).repeat(chosen.shape[1])
+        sentences = chosen.reshape(-1)
+        starts = text.offsets[sentences]
+        lengths = text.offsets[sentences + 1] - starts
+        classes = np.full((len(starts), lengths.max() + 1), ROOT)
+        _copy_words(text.classes, starts, lengths, classes)
+        sent = [send(torch.from_numpy(array), device) for array in (classes, runs)]
+        return cls(text, chosen, sent[0], torch.from_numpy(lengths), sent[1], step)
 
     @property
     def words(self) -> Tensor:
@@ -103,6 +102,11 @@ class Batch:
             batch = replace(batch, other_words=words.where(self.is_word, 0))
         return batch
 
+    @property
+    def has_other_input(self) -> bool:
+        """Whether corruption has changed its classes or words."""
+        return not self.has_own_classes or self.other_words is not None
+
     def of_run(self, run: int) -> Self:
         """One run's rows, as the batch that it would have had by itself."""
         if len(self.chosen) == 1:
@@ -116,7 +120,6 @@ class Batch:
             classes=self.classes[rows, :size].contiguous(),
             lengths=self.lengths[rows],
             runs=torch.zeros_like(self.runs[rows]),
-            sentences=self.sentences[rows],
             other_words=None if self.other_words is None else self.other_words[rows, :size],
             dropout=self.dropout and self.dropout._replace(keys=self.dropout.keys[rows]),
             _known={},
@@ -175,15 +178,17 @@ class Batch:
     @_shared
     def is_arc(self) -> Tensor:
         """`[batch, head, child]`."""
-        position = torch.arange(self.grid[1], device=self.device)
-        head, child = position[:, None], position
-        reach = torch.maximum(head, child)
-        reach.masked_fill_((head == child) | (child == 0), len(position))
-        return reach <= self.device_lengths[:, None, None]
+        return _least_lengths(self.grid[1], self.device) <= self.device_lengths[:, None, None]
 
     @_shared
     def arc_count(self) -> int:
-        return int(self.lengths.square().sum())
+        return int(self.lengths.numpy() @ self.lengths.numpy())
+
+    @_shared
+    def first_arcs(self) -> Ints:
+        """`[batch]`, on the host: where each sentence starts in `arcs`."""
+        counts: Ints = self.lengths.numpy() ** 2
+        return counts.cumsum() - counts
 
     @_shared
     def cells(self) -> Tensor:
@@ -192,10 +197,14 @@ class Batch:
 
     @_shared
     def arcs(self) -> Arcs:
-        size, counts = self.classes.shape[1], self.device_lengths.square()
-        row = self.cells // size**2
-        rank = torch.arange(len(row), device=row.device) - (counts.cumsum(0) - counts)[row]
-        return Arcs(row, rank, self.cells // size % size, self.cells % size)
+        size = self.grid[1]
+        return Arcs(self.cells // size**2, self.cells // size % size, self.cells % size)
+
+    @_shared
+    def ranks(self) -> Tensor:
+        """`[arcs]`: each arc's number in its sentence."""
+        firsts = send(torch.from_numpy(self.first_arcs), self.device)
+        return torch.arange(self.arc_count, device=self.device) - firsts[self.arcs.row]
 
     def to_grid(self, values: Tensor) -> Tensor:
         """`[arcs]` to `[batch, head, child]`, with 0 where there is no arc."""
@@ -225,6 +234,21 @@ class Batch:
     def sum_by_run(self, values: Tensor) -> Tensor:
         """`[batch]` to `[runs]`."""
         return values.view(len(self.chosen), -1).sum(1, dtype=torch.float64)
+
+
+@kernel(nogil=True)
+def _copy_words(column: Ints, starts: Ints, lengths: Ints, rows: Ints) -> None:
+    for b in range(len(starts)):
+        for word in range(lengths[b]):
+            rows[b, word + 1] = column[starts[b] + word]
+
+
+@lru_cache(maxsize=16)
+def _least_lengths(size: int, device: torch.device) -> Tensor:
+    """`[head, child]`: how many words a sentence needs to have the arc; too many if none has."""
+    position = torch.arange(size, device=device)
+    head, child = position[:, None], position
+    return torch.maximum(head, child).masked_fill_((head == child) | (child == 0), size)
 
 
 def send(tensor: Tensor, device: torch.device) -> Tensor:

@@ -1,6 +1,5 @@
 """The harmonic start: before anything is learned, near words are the likelier heads."""
 
-import torch
 from torch import Tensor
 
 from dcrfae.parts.batch import Batch
@@ -14,6 +13,6 @@ def harmonic_counts(batch: Batch) -> Tensor:
 
 def inverse_distances(batch: Batch) -> Tensor:
     """An arc counts 1 / distance, and a root arc 1 / n."""
-    arcs, lengths = batch.arcs, batch.device_lengths
-    distance = torch.where(arcs.head == 0, lengths[arcs.row], (arcs.head - arcs.child).abs())
-    return batch.to_grid(1 / distance.double())
+    distances = batch.offsets.abs().double().repeat(len(batch.lengths), 1, 1)
+    distances[:, 0] = batch.device_lengths[:, None]
+    return distances.reciprocal_().where(batch.is_arc, 0)

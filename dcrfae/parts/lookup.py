@@ -1,5 +1,7 @@
 """Scores that depend on the classes of an arc's two ends."""
 
+from functools import lru_cache
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -13,6 +15,11 @@ def shapes_of(size: int, bins: list[int] | None, device: torch.device) -> Tensor
 
     `bins` are upper bounds. With None, all arcs have one shape.
     """
+    return _shapes(size, None if bins is None else tuple(bins), device)
+
+
+@lru_cache(maxsize=16)
+def _shapes(size: int, bins: tuple[int, ...] | None, device: torch.device) -> Tensor:
     position = torch.arange(size, device=device)
     if bins is None:
         return position.new_zeros(size, size)

@@ -8,10 +8,12 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from dcrfae.core.arrays import Ints
+from dcrfae.core.compiling import kernel
 
 RESOLUTION = 1 << 16
 
@@ -31,10 +33,36 @@ def high_bits(values: Tensor, count: int) -> Tensor:
 
 def scramble(counters: Tensor) -> Tensor:
     """SplitMix64's output for each int64 counter. Products wrap around, on every device."""
+    if counters.is_cpu:
+        return torch.from_numpy(scramble_array(counters.numpy()))
+    return scramble_by_operations(counters)
+
+
+def scramble_array(counters: Ints) -> Ints:
+    result = np.array(counters, np.int64, order="C")
+    _scramble_in_place(result.reshape(-1))
+    return result
+
+
+def scramble_by_operations(counters: Tensor) -> Tensor:
     state = counters * GOLDEN
     for shift, multiplier in zip((30, 27), MULTIPLIERS, strict=True):
         state.bitwise_xor_(high_bits(state, 64 - shift)).mul_(multiplier)
     return state.bitwise_xor_(high_bits(state, 64 - 31))
+
+
+@kernel(inline="always")
+def scramble_number(counter: int) -> int:
+    state = counter * GOLDEN
+    state = (state ^ ((state >> 30) & ((1 << 34) - 1))) * MULTIPLIERS[0]
+    state = (state ^ ((state >> 27) & ((1 << 37) - 1))) * MULTIPLIERS[1]
+    return state ^ ((state >> 31) & ((1 << 33) - 1))
+
+
+@kernel(nogil=True)
+def _scramble_in_place(counters: Ints) -> None:
+    for k in range(len(counters)):
+        counters[k] = scramble_number(counters[k])
 
 
 def keys_for(seeds: Sequence[int], *labels: str | int) -> Tensor:
@@ -51,8 +79,8 @@ def permutations(keys: Tensor, count: int) -> Ints:
 def draws(keys: Tensor, counters: Tensor, count: int) -> Tensor:
     """`count` uniform int16 numbers for each pair of key and counter, along a new last axis."""
     words = -(-count // 4)
-    first = keys + counters * words
-    bits = scramble(torch.stack([first + word for word in range(words)], dim=-1))
+    first = keys.add(counters, alpha=words)
+    bits = scramble(first[..., None] + torch.arange(words, device=first.device))
     return bits.view(torch.int16)[..., :count]
 
 

@@ -1,7 +1,7 @@
 """Readings of the paper that the package has no key for. Each patches it while a job runs."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from unittest.mock import patch
 
@@ -9,11 +9,17 @@ import torch
 from torch import Tensor
 
 from dcrfae.models.autoencoder import em
+from dcrfae.models.autoencoder.fused import FusedSteps
 from dcrfae.parts import randomness
 from dcrfae.parts.batch import Batch, Dropout
 from dcrfae.parts.corruption.noise import Keys, Noise
 from dcrfae.parts.encoders.hashed.encoder import HashedEncoder
 from dcrfae.parts.encoders.hashed.features import Features
+
+
+def _unfused() -> AbstractContextManager[object]:
+    """The fused steps would pass a patch of their definition by."""
+    return patch.object(FusedSteps, "suits", return_value=False)
 
 
 @contextmanager
@@ -58,6 +64,7 @@ def one_mask() -> Iterator[None]:
     with (
         patch.object(Noise, "forward", corrupt),
         patch.object(HashedEncoder, "_whole_and_masked", scores),
+        _unfused(),
     ):
         yield
 
@@ -66,7 +73,10 @@ def one_mask() -> Iterator[None]:
 def penalty_in_m_step() -> Iterator[None]:
     """The E-step rewards μ|d|, as eqs. 18-19 do, and the M-step penalises it, as eq. 15 does."""
     loss = em.loss_in_w
-    with patch.object(em, "loss_in_w", lambda z, phi, d, mu, _, y: loss(z, phi, d, mu, -1, y)):
+    with (
+        patch.object(em, "loss_in_w", lambda z, phi, d, mu, _, y: loss(z, phi, d, mu, -1, y)),
+        _unfused(),
+    ):
         yield
 
 

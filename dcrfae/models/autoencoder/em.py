@@ -26,15 +26,16 @@ def e_step(
     """
     if d is None:
         return argmax(phi_prime)
-    y1 = argmax(phi_prime.with_arcs(phi_prime.arcs + mu * d))  # eq. 18
-    y2 = argmax(phi_prime.with_arcs(phi_prime.arcs - mu * d))  # eq. 19
+    mu_d = mu * d
+    y1 = argmax(phi_prime.with_arcs(phi_prime.arcs + mu_d))  # eq. 18
+    y2 = argmax(phi_prime.with_arcs(phi_prime.arcs - mu_d))  # eq. 19
     # A reward is the larger of two linear scores, so one of these is y*. A penalty is the smaller:
     # a tree is then y* if its d has the sign that it assumed, and the plain one stands by.
     ys = [y1, y2] if sign > 0 else [argmax(phi_prime), y2, y1]
-    values = [y.score(phi_prime) + sign * mu * y.score(Scores(d)).abs() for y in ys]  # eq. 17
-    best = torch.stack(values).argmax(0)
+    phi_primes, ds = (torch.stack([y.score(own) for y in ys]) for own in (phi_prime, Scores(d)))
+    best = (phi_primes + sign * mu * ds.abs()).argmax(0)  # eq. 17
     heads = torch.stack([y.heads for y in ys])
-    return OneTree(y1.batch, heads[best, torch.arange(len(best), device=best.device)])
+    return OneTree(y1.batch, heads.gather(0, best[None, :, None].expand_as(heads[:1]))[0])
 
 
 def loss_in_w(

@@ -13,6 +13,7 @@ from dcrfae.core.errors import InputError
 from dcrfae.models.autoencoder import em, marginal
 from dcrfae.models.autoencoder.averaging import accumulate
 from dcrfae.models.autoencoder.collapse import warn_of_collapse
+from dcrfae.models.autoencoder.fused import FusedSteps
 from dcrfae.models.autoencoder.model import Autoencoder
 from dcrfae.models.autoencoder.options import Options
 from dcrfae.models.base import VALENCE, Figures, Posteriors, Task, Trainer, prefixed, under
@@ -67,6 +68,10 @@ class AutoencoderTrainer(Trainer):
         self.known: Ints | None = None
         if annotation := task.text.annotation:
             self.known = reachable(task.text, annotation.heads, self.model.decoding)
+        self.fused: FusedSteps | None = None
+        is_plain = settings.em == "hard" and not self.summed_out and self.known is None
+        if is_plain and FusedSteps.suits(self.model):
+            self.fused = FusedSteps(self.model, settings.mu if self.noise else 0, self.sign)
 
     @classmethod
     def host_work(cls, settings: config.Learning) -> str | None:
@@ -166,23 +171,35 @@ class AutoencoderTrainer(Trainer):
 
     def encoder_step(self, batch: Batch, keys: Keys, optimizer: Optimizer) -> Tensor:
         """One subgradient step. Returns each run's sums of eq. 20 and of μ|d|, as `[2, runs]`."""
+        if self.fused:
+            noisy = self.noise.forward(batch, keys)
+            return self.fused.encoder_step(noisy, self._output(batch, noisy), optimizer)
         visit = self.visit(batch, keys)
         loss = self.loss(batch, visit)
         optimizer.step(loss)
         with torch.no_grad():
             objective = loss - visit.y.score(visit.log_theta) - visit.log_theta.constant
-            regularizer = torch.zeros_like(objective)
-            if visit.d is not None:
+            if visit.d is None:
+                regularizer = torch.zeros_like(objective)
+            else:
                 regularizer = self.settings.mu * visit.y.score(Scores(visit.d)).abs()
-            return torch.stack([batch.sum_by_run(objective), batch.sum_by_run(regularizer)])
+            return torch.stack([objective, regularizer]).view(2, len(batch.chosen), -1).sum(2)
 
     @torch.no_grad()
     def decoder_pass(self, keys: Keys) -> None:
         decoder = self.model.decoder
         if self.noise.changes_words:
             decoder.reserve(self._output(b, self.noise(b, keys)) for b in self._batches())
-        visits = (self.visit(batch, keys) for batch in self._batches())
-        em.update_theta(decoder, ((visit.output, visit.y) for visit in visits))
+        em.update_theta(decoder, (self._example(batch, keys) for batch in self._batches()))
+
+    def _example(self, batch: Batch, keys: Keys) -> tuple[Output, Tree]:
+        """x̂ and y*."""
+        if self.fused:
+            noisy = self.noise.forward(batch, keys)
+            output = self._output(batch, noisy)
+            return output, self.fused.e_step(noisy, output)
+        visit = self.visit(batch, keys)
+        return visit.output, visit.y
 
     def _batches(self) -> Iterator[Batch]:
         return self.model.batches(self.text)

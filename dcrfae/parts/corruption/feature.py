@@ -10,9 +10,9 @@ from dcrfae.classes.text import Inventory
 from dcrfae.core.arrays import Array
 from dcrfae.core.compiling import kernel
 from dcrfae.parts import randomness
-from dcrfae.parts.batch import Batch, Dropout
+from dcrfae.parts.batch import Batch, Dropout, send
 from dcrfae.parts.corruption.noise import Random
-from dcrfae.parts.randomness import GOLDEN, MULTIPLIERS
+from dcrfae.parts.randomness import scramble_number
 
 
 class FeatureCorruption:
@@ -22,7 +22,8 @@ class FeatureCorruption:
         self.threshold = randomness.threshold(rate)
 
     def __call__(self, batch: Batch, random: Random) -> Batch:
-        return replace(batch, dropout=Dropout(random.keys, self.threshold))
+        keys = send(torch.from_numpy(random.keys), batch.device)
+        return replace(batch, dropout=Dropout(keys, self.threshold))
 
 
 def feature_mask(batch: Batch, width: int) -> Tensor | None:
@@ -31,29 +32,30 @@ def feature_mask(batch: Batch, width: int) -> Tensor | None:
         return None
     keys, threshold = batch.dropout
     if not keys.is_cpu:
-        return randomness.draws(keys[batch.arcs.row], batch.arcs.rank, width) >= threshold
+        return randomness.draws(keys[batch.arcs.row], batch.ranks, width) >= threshold
+    return torch.from_numpy(kept_features(batch, width).view(np.bool_))[:, :width]
+
+
+def kept_features(batch: Batch, width: int) -> Array:
+    """On the CPU: the mask as 0 and 1, with some columns to spare, and no rows if all stay."""
+    if batch.dropout is None:
+        return np.empty((0, width), np.uint8)
     words = -(-width // 4)  # of 64 bits, each of which gives four draws
-    kept = np.empty((batch.arc_count, 4 * words), np.bool_)
-    _fill(keys.numpy(), words * batch.lengths.numpy() ** 2, threshold, kept.reshape(-1))
-    return torch.from_numpy(kept)[:, :width]
-
-
-@kernel(inline="always")
-def _high_bits(value: int, count: int) -> int:
-    return (value >> (64 - count)) & ((1 << count) - 1)
+    counts = words * batch.lengths.numpy() ** 2
+    kept, bits = np.empty((batch.arc_count, 4 * words), np.uint8), np.empty(counts.max(), np.int64)
+    keys, least = batch.dropout.keys.numpy(), np.int16(batch.dropout.threshold)
+    _fill(keys, counts, least, bits, bits.view(np.int16), kept.reshape(-1))
+    return kept
 
 
 @kernel(nogil=True)
-def _fill(keys: Array, counts: Array, threshold: int, kept: Array) -> None:
-    bits = np.empty(counts.max(), np.int64)
-    draws, least = bits.view(np.int16), np.int16(threshold)
+def _fill(keys: Array, counts: Array, least: int, bits: Array, draws: Array, kept: Array) -> None:
+    """`draws` is a view of `bits`, which has room for any one sentence."""
+    start = np.uint64(0)
     for b in range(len(counts)):
         key = keys[b]
         for counter in range(counts[b]):
-            state = (key + counter) * GOLDEN
-            state = (state ^ _high_bits(state, 64 - 30)) * MULTIPLIERS[0]
-            state = (state ^ _high_bits(state, 64 - 27)) * MULTIPLIERS[1]
-            bits[counter] = state ^ _high_bits(state, 64 - 31)
-        for k in range(4 * counts[b]):
-            kept[k] = draws[k] >= least
-        kept = kept[4 * counts[b] :]
+            bits[counter] = scramble_number(key + counter)
+        for k in range(np.uint64(4 * counts[b])):
+            kept[start + k] = draws[k] >= least
+        start += np.uint64(4 * counts[b])

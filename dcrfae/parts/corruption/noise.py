@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from dcrfae.classes.text import UNKNOWN, Inventory, Text
 from dcrfae.core import registry
+from dcrfae.core.arrays import Ints
 from dcrfae.core.errors import InputError
 from dcrfae.parts import randomness
 from dcrfae.parts.batch import Batch, send
@@ -21,15 +22,19 @@ class Random:
     """The numbers of one corruption of one batch. A word's depend on no other sentence."""
 
     def __init__(self, batch: Batch, of_runs: Tensor) -> None:
-        self.keys = randomness.scramble(send(of_runs, batch.device)[batch.runs] + batch.sentences)
-        self._size, self._calls = batch.grid[1], 0
+        # One a sentence, on the host.
+        self.keys = randomness.scramble_array(of_runs.numpy()[:, None] + batch.chosen).reshape(-1)
+        self._size, self._device, self._calls = batch.grid[1], batch.device, 0
 
     def __call__(self) -> Tensor:
         """A new uniform number in [0, 1) for each word, shaped as `batch.classes`."""
         self._calls += 1
-        counters = torch.arange(self._size, device=self.keys.device) + (self._calls << 32)
-        bits = randomness.high_bits(randomness.scramble(self.keys[:, None] + counters), 24)
-        return bits.float() / (1 << 24)
+        bits = randomness.high_bits(torch.from_numpy(self.bits(self._calls << 32)), 24)
+        return send(bits.float() / (1 << 24), self._device)
+
+    def bits(self, counter: int = 0) -> Ints:
+        """64 random bits for each word, on the host."""
+        return randomness.scramble_array(self.keys[:, None] + (counter + np.arange(self._size)))
 
 
 class Noise(nn.Module):

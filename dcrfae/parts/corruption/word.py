@@ -4,13 +4,15 @@ import logging
 from collections import defaultdict
 from dataclasses import replace
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from dcrfae.classes.text import Inventory
 from dcrfae.parts import randomness
-from dcrfae.parts.batch import Batch
+from dcrfae.parts.batch import Batch, send
 from dcrfae.parts.corruption.noise import Random
+from dcrfae.parts.randomness import RESOLUTION
 
 log = logging.getLogger(__name__)
 
@@ -18,8 +20,10 @@ log = logging.getLogger(__name__)
 class WordCorruption(nn.Module):
     """Swaps within the inventory's groups, each other class of a group being equally likely."""
 
-    members: Tensor  # the classes, group after group; a class that is never swapped stands alone
-    places: Tensor  # [classes, 3]: where a class's group starts, its size, and the class's rank
+    # The classes, group after group; a class that is never swapped stands alone. Each group is
+    # listed twice, so that a class is followed by all the others of its group.
+    members: Tensor
+    places: Tensor  # [classes, 2]: where a class first stands, and the number of those others
 
     def __init__(self, rate: float, inventory: Inventory) -> None:
         super().__init__()
@@ -28,10 +32,10 @@ class WordCorruption(nn.Module):
         for tag, group in enumerate(inventory.groups):
             groups[tag if group is None else group].append(tag)
         members: list[int] = []
-        places: dict[int, tuple[int, int, int]] = {}
+        places: dict[int, tuple[int, int]] = {}
         for tags in groups.values():
-            places |= {tag: (len(members), len(tags), rank) for rank, tag in enumerate(tags)}
-            members += tags
+            places |= {tag: (len(members) + rank, len(tags) - 1) for rank, tag in enumerate(tags)}
+            members += 2 * tags
         self.register_buffer("members", torch.tensor(members))
         self.register_buffer("places", torch.tensor([places[tag] for tag in sorted(places)]))
         self.is_idle = len(groups) == len(inventory)
@@ -42,10 +46,11 @@ class WordCorruption(nn.Module):
             )
 
     def forward(self, batch: Batch, random: Random) -> Batch:
-        positions = torch.arange(batch.grid[1], device=batch.device)
-        whether, which = randomness.draws(random.keys[:, None], positions, 2).unbind(-1)
-        first, size, rank = self.places[batch.classes].unbind(-1)
-        uniform = which.long() + randomness.RESOLUTION // 2
-        other = (rank + 1 + uniform * (size - 1) // randomness.RESOLUTION) % size
-        classes = torch.where(whether < self.threshold, self.members[first + other], batch.classes)
+        draws = random.bits().view(np.int16).reshape(-1, 4)
+        swapped = np.flatnonzero(draws[:, 0] < self.threshold)
+        uniform = draws[swapped, 1].astype(np.int64) + RESOLUTION // 2
+        words, uniform_sent = send(torch.from_numpy(np.stack([swapped, uniform])), batch.device)
+        place, others = self.places.index_select(0, batch.classes.take(words)).unbind(1)
+        other = self.members.take(place + 1 + uniform_sent * others // RESOLUTION)
+        classes = batch.classes.put(words, other)
         return replace(batch, classes=classes, has_own_classes=False)

@@ -1,6 +1,7 @@
 """The sum of the prior's terms: a bonus for each arc."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import torch
 from torch import Tensor, nn
@@ -61,14 +62,20 @@ class Prior(nn.Module):
         """Add the bonus to `[batch, head, child]` scores."""
         if self.is_empty:
             return scores
-        position = torch.arange(batch.grid[1], device=scores.device)
-        offset = position - position[:, None]
-        sides = (offset < 0).long().masked_fill_((offset == 0) | (position == 0), NO_ARC)
+        sides = _sides(batch.grid[1], scores.device)
         kinds, one_run = self.kinds[batch.classes], torch.zeros_like(batch.runs)
         bonus = look_up(self.table[None], one_run, kinds, sides, kinds)
         if self.terms:
             bonus += sum(term(batch) for term in self.terms)
         return scores.add(bonus, alpha=scale)
+
+
+@lru_cache(maxsize=16)
+def _sides(size: int, device: torch.device) -> Tensor:
+    """`[head, child]`: RIGHT, LEFT or NO_ARC."""
+    position = torch.arange(size, device=device)
+    offset = position - position[:, None]
+    return (offset < 0).long().masked_fill_((offset == 0) | (position == 0), NO_ARC)
 
 
 class _Own(nn.Module):

@@ -6,10 +6,10 @@ the best of those with one root. Nodes 1..n are the words, and later ones are cy
 """
 
 import numpy as np
-from numba import prange
 
 from dcrfae.core.arrays import Array
 from dcrfae.core.compiling import kernel
+from dcrfae.core.threads import Thread, forked
 
 
 @kernel()
@@ -95,13 +95,10 @@ def best_tree(scores: Array, n: int, space: tuple[Array, Array, Array], heads: A
 
 
 @kernel(nogil=True)
-def run(scores: Array, lengths: Array, order: Array, heads: Array, first: int, step: int) -> None:
+def run(scores: Array, lengths: Array, order: Array, heads: Array, thread: Thread) -> None:
+    if forked(thread):
+        return
+    first, step, _ = thread
     space = workspace(scores.shape[1])
     for row in order[first::step]:
         best_tree(scores[row], lengths[row], space, heads[row])
-
-
-@kernel(nogil=True, parallel=True)
-def run_threaded(scores: Array, lengths: Array, order: Array, heads: Array, threads: int) -> None:
-    for thread in prange(threads):
-        run(scores, lengths, order, heads, np.int64(thread), threads)

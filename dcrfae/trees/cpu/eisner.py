@@ -6,10 +6,10 @@ e, and `incomplete[h, c]` scores the arc h → c with everything between the two
 """
 
 import numpy as np
-from numba import prange
 
 from dcrfae.core.arrays import Array
 from dcrfae.core.compiling import kernel
+from dcrfae.core.threads import Thread, forked
 from dcrfae.trees.cpu.groups import gather, gather_sides, side_of
 from dcrfae.trees.cpu.lanes import LANES, Lanes, charts, load, maximum, splat, store
 
@@ -84,8 +84,11 @@ def _read_tree(
 
 @kernel(nogil=True)
 def run(
-    scores: Array, lengths: Array, order: Array, heads: Array, valence: bool, first: int, step: int
+    scores: Array, lengths: Array, order: Array, heads: Array, valence: bool, thread: Thread
 ) -> None:
+    if forked(thread):
+        return
+    first, step, _ = thread
     if first * LANES >= len(order):
         return
     size = lengths[order[first * LANES]] + 1
@@ -99,11 +102,3 @@ def run(
         _fill_chart(lengths[rows[0]], incomplete, complete, by_end, valence)
         for lane, row in enumerate(rows):
             _read_tree(lengths[row], lane, incomplete, complete, stack, heads[row], valence)
-
-
-@kernel(nogil=True, parallel=True)
-def run_threaded(
-    scores: Array, lengths: Array, order: Array, heads: Array, valence: bool, threads: int
-) -> None:
-    for thread in prange(threads):
-        run(scores, lengths, order, heads, valence, np.int64(thread), threads)

@@ -1,10 +1,10 @@
 """The best tree of the chart of `fragment_chart.py`."""
 
 import numpy as np
-from numba import prange
 
 from dcrfae.core.arrays import Array
 from dcrfae.core.compiling import kernel
+from dcrfae.core.threads import Thread, forked
 from dcrfae.trees.cpu.fragment_chart import fill, last_children, splits
 
 
@@ -49,25 +49,13 @@ def run(
     heads: Array,
     fragments: Array,
     loose: bool,
-    first: int,
-    step: int,
+    thread: Thread,
 ) -> None:
+    if forked(thread):
+        return
+    first, step, _ = thread
     size = scores.shape[1]
     chart, terms = np.zeros((2, size, size)), np.zeros(size)
     for b in order[first::step]:
         fill(scores[b], lengths[b], fragments[b], loose, np.bool_(True), chart, terms)
         _read_tree(scores[b], lengths[b], fragments[b], loose, chart, terms, heads[b])
-
-
-@kernel(nogil=True, parallel=True)
-def run_threaded(
-    scores: Array,
-    lengths: Array,
-    order: Array,
-    heads: Array,
-    fragments: Array,
-    loose: bool,
-    threads: int,
-) -> None:
-    for thread in prange(threads):
-        run(scores, lengths, order, heads, fragments, loose, np.int64(thread), threads)

@@ -7,10 +7,10 @@ proportion to their inside scores.
 from math import exp
 
 import numpy as np
-from numba import prange
 
 from dcrfae.core.arrays import Array
 from dcrfae.core.compiling import kernel
+from dcrfae.core.threads import Thread, forked
 from dcrfae.trees.cpu.fragment_chart import fill, last_children, splits
 from dcrfae.trees.cpu.groups import side_of
 
@@ -63,9 +63,11 @@ def run(
     marginals: Array,
     fragments: Array,
     loose: bool,
-    first: int,
-    step: int,
+    thread: Thread,
 ) -> None:
+    if forked(thread):
+        return
+    first, step, _ = thread
     size = scores.shape[1]
     chart, terms = np.zeros((2, size, size)), np.zeros(size)
     for b in order[first::step]:
@@ -73,18 +75,3 @@ def run(
         log_z[b] = fill(scores[b], n, fragments[b], loose, np.bool_(False), chart, terms)
         if len(marginals) and log_z[b] > -np.inf:
             _outside(scores[b], n, fragments[b], loose, chart, terms, log_z[b], marginals[b])
-
-
-@kernel(nogil=True, parallel=True)
-def run_threaded(
-    scores: Array,
-    lengths: Array,
-    order: Array,
-    log_z: Array,
-    marginals: Array,
-    fragments: Array,
-    loose: bool,
-    threads: int,
-) -> None:
-    for thread in prange(threads):
-        run(scores, lengths, order, log_z, marginals, fragments, loose, np.int64(thread), threads)

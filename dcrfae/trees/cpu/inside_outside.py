@@ -7,10 +7,10 @@ is not far above that. Valence may weigh more than 1, and raises the bar by as m
 """
 
 import numpy as np
-from numba import prange
 
 from dcrfae.core.arrays import Array
 from dcrfae.core.compiling import kernel
+from dcrfae.core.threads import Thread, forked
 from dcrfae.trees.cpu.groups import clear, exponentiate, gather, gather_sides, scatter, side_of
 from dcrfae.trees.cpu.lanes import (
     LANES,
@@ -118,9 +118,11 @@ def run(
     log_z: Array,
     marginals: Array,
     valence: bool,
-    first: int,
-    step: int,
+    thread: Thread,
 ) -> None:
+    if forked(thread):
+        return
+    first, step, _ = thread
     if first * LANES >= len(order):
         return
     memory = charts(5, min(lengths[order[0]], _LONGEST) + 1)
@@ -163,17 +165,3 @@ def run(
                 for lane in range(len(rows)):
                     for word in range(1, lengths[rows[lane]] + 1):
                         marginals[rows[lane], word, 0] = arcs[word, 0, lane]
-
-
-@kernel(nogil=True, parallel=True)
-def run_threaded(
-    scores: Array,
-    lengths: Array,
-    order: Array,
-    log_z: Array,
-    marginals: Array,
-    valence: bool,
-    threads: int,
-) -> None:
-    for thread in prange(threads):
-        run(scores, lengths, order, log_z, marginals, valence, np.int64(thread), threads)

@@ -7,10 +7,10 @@ probability of being in the tree down to its parts, in proportion to their insid
 from math import exp, log
 
 import numpy as np
-from numba import prange
 
 from dcrfae.core.arrays import Array
 from dcrfae.core.compiling import kernel
+from dcrfae.core.threads import Thread, forked
 from dcrfae.trees.cpu.groups import side_of
 from dcrfae.trees.cpu.lanes import LANES, load, store
 from dcrfae.trees.cpu.lanes import exp as exp_of_lanes
@@ -121,9 +121,11 @@ def run(
     log_z: Array,
     marginals: Array,
     valence: bool,
-    first: int,
-    step: int,
+    thread: Thread,
 ) -> None:
+    if forked(thread):
+        return
+    first, step, _ = thread
     size = lengths[order[0]] + 1
     chart = np.zeros((3, size, size))
     spans, arcs = np.zeros((size, size)), np.zeros((size, size))
@@ -139,17 +141,3 @@ def run(
             for child in range(n + 1):
                 marginals[b, head, child] = arcs[head, child]
                 spans[head, child] = arcs[head, child] = 0.0
-
-
-@kernel(nogil=True, parallel=True)
-def run_threaded(
-    scores: Array,
-    lengths: Array,
-    order: Array,
-    log_z: Array,
-    marginals: Array,
-    valence: bool,
-    threads: int,
-) -> None:
-    for thread in prange(threads):
-        run(scores, lengths, order, log_z, marginals, valence, np.int64(thread), threads)

@@ -5,10 +5,10 @@ float64 in any order of elimination. The kernel gives up on other sentences.
 """
 
 import numpy as np
-from numba import prange
 
 from dcrfae.core.arrays import Array
 from dcrfae.core.compiling import kernel
+from dcrfae.core.threads import Thread, forked
 from dcrfae.trees.cpu.groups import clear, exponentiate, gather, scatter
 from dcrfae.trees.cpu.lanes import (
     LANES,
@@ -67,14 +67,11 @@ def _differentiate(n: int, weight: Array, reduced: Array, slope: Array) -> None:
 
 @kernel(nogil=True, error_model="numpy")
 def run(
-    scores: Array,
-    lengths: Array,
-    order: Array,
-    log_z: Array,
-    marginals: Array,
-    first: int,
-    step: int,
+    scores: Array, lengths: Array, order: Array, log_z: Array, marginals: Array, thread: Thread
 ) -> None:
+    if forked(thread):
+        return
+    first, step, _ = thread
     if first * LANES >= len(order):
         return
     memory = charts(3, lengths[order[first * LANES]] + 1)
@@ -97,11 +94,3 @@ def run(
         if len(marginals):
             _differentiate(longest, weight, reduced, slope)
             scatter(slope, lengths, rows, marginals)
-
-
-@kernel(nogil=True, parallel=True)
-def run_threaded(
-    scores: Array, lengths: Array, order: Array, log_z: Array, marginals: Array, threads: int
-) -> None:
-    for thread in prange(threads):
-        run(scores, lengths, order, log_z, marginals, np.int64(thread), threads)

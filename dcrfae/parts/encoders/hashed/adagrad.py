@@ -22,11 +22,13 @@ class ProximalAdagrad:
 
     def step(self, loss: Tensor) -> None:
         """Descend on the sum of `loss`."""
-        (gradient,) = torch.autograd.grad(loss.sum(), self.weight)
+        self.follow(*torch.autograd.grad(loss, self.weight, torch.ones_like(loss)))
+
+    def follow(self, gradient: Tensor) -> None:
         if self.centre is not None:
             self.weight.data -= self.centre
         if gradient.is_cpu:
-            arrays = (t.view(-1).numpy() for t in (self.weight.data, self.squares, gradient))
+            arrays = (t.numpy().reshape(-1) for t in (self.weight.data, self.squares, gradient))
             _descend(*arrays, float(self.lr), float(self.l1))
         else:
             self.descend(gradient)
@@ -35,9 +37,9 @@ class ProximalAdagrad:
 
     def descend(self, gradient: Tensor) -> None:
         weight = self.weight.data
-        self.squares += gradient * gradient  # G += g²
+        self.squares.addcmul_(gradient, gradient)  # G += g²
         rate = self.lr / (0.001 + self.squares.sqrt())  # η = lr / (0.001 + √G)
-        weight -= rate * gradient
+        weight.addcmul_(rate, gradient, value=-1)
         threshold = rate * self.l1
         weight -= weight.clamp(-threshold, threshold)  # w = soft_threshold(w − η·g, η·l1)
 

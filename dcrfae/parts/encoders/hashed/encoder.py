@@ -7,13 +7,15 @@ import torch
 from torch import Tensor
 
 from dcrfae.classes.text import Inventory, Text
+from dcrfae.core.arrays import Ints, offsets_of
 from dcrfae.core.summary import SHOWN
-from dcrfae.parts.batch import Batch, by_length
-from dcrfae.parts.corruption.feature import feature_mask
+from dcrfae.parts.batch import Batch, by_length, send
+from dcrfae.parts.corruption.feature import feature_mask, kept_features
 from dcrfae.parts.encoders.base import Encoder, EncoderSettings, Optimizer, Tensors
-from dcrfae.parts.encoders.hashed import fused_hashing, fused_scoring
+from dcrfae.parts.encoders.hashed import fused_hashing
 from dcrfae.parts.encoders.hashed.adagrad import ProximalAdagrad
 from dcrfae.parts.encoders.hashed.features import ABSENT, Features
+from dcrfae.parts.encoders.hashed.fused_scoring import Bags, recorded_scores
 from dcrfae.parts.encoders.hashed.table import Table, hash_bits_for
 
 log = logging.getLogger(__name__)
@@ -23,12 +25,16 @@ _CROWDED = 2  # percent of features that share a slot
 
 
 class HashedEncoder(Encoder):
+    # [arcs, templates], of a training text that is small enough. Only noise is hashed again.
+    remembered_columns: Tensor
+
     def __init__(self, settings: EncoderSettings, inventory: Inventory, runs: int) -> None:
         super().__init__()
         self.settings, self.runs = settings, runs
         self.features = Features(settings.templates, settings.distance_bins, len(inventory))
-        self.table = Table(settings.hash_bits or 1, runs)
-        self._remembered: tuple[Text, fused_hashing.Columns] | None = None
+        self.table = Table(settings.hash_bits or 1, runs, self.features.key_limit)
+        self._remembered: tuple[Text, Ints] | None = None  # and each sentence's first arc
+        self.register_buffer("remembered_columns", None)
 
     @property
     def is_fused(self) -> bool:
@@ -43,12 +49,14 @@ class HashedEncoder(Encoder):
         keys = keys[keys != ABSENT]
         if self.settings.hash_bits is None:
             self.settings.hash_bits = hash_bits_for(len(keys))
-            self.table = Table(self.settings.hash_bits, self.runs).to(device)
+            self.table = Table(self.settings.hash_bits, self.runs, self.features.key_limit)
+            self.table.to(device)
         self.table.reserve(keys)
         self._report(keys)
-        if self.is_fused and (text.lengths**2).sum() * self.features.width <= _REMEMBERED:
+        starts = offsets_of(text.lengths**2)
+        if not self.features.rich and starts[-1] * self.features.width <= _REMEMBERED:
             whole = Batch.of(text, np.arange(len(text))[None], device)
-            self._remembered = text, fused_hashing.columns(self.features, self.table, whole)
+            self._remembered, self.remembered_columns = (text, starts), self._hashed(whole)
 
     def reserve(self, corrupted: Batch) -> None:
         """Corruption makes features that the clean text lacks. No step has to grow the table."""
@@ -64,15 +72,15 @@ class HashedEncoder(Encoder):
 
     def clean_and_noisy(self, clean: Batch, noisy: Batch) -> tuple[Tensor, Tensor]:
         whole, masked = self._whole_and_masked(noisy, self.table.weight)
-        if noisy.has_own_classes and noisy.other_words is None:  # one pass has given both
+        if not noisy.has_other_input:  # one pass has given both
             return whole, masked
         return self.forward(clean), masked
 
     def _whole_and_masked(self, batch: Batch, weight: Tensor) -> tuple[Tensor, Tensor]:
         """φ with all of the batch's features, and with those that its dropout leaves."""
-        mask = feature_mask(batch, self.features.width)
         if self.is_fused:
-            return fused_scoring.scores(weight, batch, self._columns(batch), mask)
+            return recorded_scores(weight, self.fused_bags(batch), batch.grid)
+        mask = feature_mask(batch, self.features.width)
         bags, is_present = self.bags(batch)
         whole = batch.to_grid(self.table(bags, is_present, weight))
         if mask is None:
@@ -82,15 +90,29 @@ class HashedEncoder(Encoder):
 
     def bags(self, batch: Batch) -> tuple[Tensor, Tensor | None]:
         """Each arc's indices of the flattened weights and, unless all are, which are present."""
+        row, runs = batch.arcs.row, batch.runs[batch.arcs.row]
+        if known := self._known(batch):
+            places = send(torch.from_numpy(known[1]), batch.device)[row] + batch.ranks
+            return self.table.of_runs(known[0][places], runs), None
         keys = self.features(batch)
-        is_present = keys != ABSENT if self.features.rich else None
-        return self.table.bags(keys, batch.runs[batch.arcs.row]), is_present
+        return self.table.bags(keys, runs), keys != ABSENT if self.features.rich else None
 
-    def _columns(self, batch: Batch) -> fused_hashing.Columns:
+    def fused_bags(self, batch: Batch) -> Bags:
+        columns, starts = self._known(batch) or (self._hashed(batch), batch.first_arcs)
+        kept = kept_features(batch, self.features.width)
+        sentences = batch.first_arcs, batch.lengths.numpy(), batch.runs.numpy()
+        return Bags(columns.numpy(), starts, kept, *sentences)
+
+    def _known(self, batch: Batch) -> tuple[Tensor, Ints] | None:
+        """Columns that are remembered, and where each of the batch's sentences starts in them."""
         if self._remembered and self._remembered[0] is batch.text and batch.has_own_classes:
-            entries, starts = self._remembered[1]
-            return fused_hashing.Columns(entries, starts[batch.sentences.numpy()])
-        return fused_hashing.columns(self.features, self.table, batch)
+            return self.remembered_columns, self._remembered[1][batch.chosen.reshape(-1)]
+        return None
+
+    def _hashed(self, batch: Batch) -> Tensor:
+        if self.is_fused:
+            return torch.from_numpy(fused_hashing.columns(self.features, self.table, batch))
+        return self.table.columns_of(self.features(batch))
 
     def optimizer(self, lr: float, l1: float, centres: list[Tensors] | None = None) -> Optimizer:
         if centres is None:

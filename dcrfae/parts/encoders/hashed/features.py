@@ -24,6 +24,11 @@ class Features(nn.Module):
 
     bins: Tensor  # the bin of each distance, up to the first of the last bin
     digits: Tensor  # [templates, places]: what a place's class is multiplied by; 0 if it is unread
+    # The same in two parts, which take few operations to add up. The first goes by head − child,
+    # cut off at the last bin; as an index, a negative one counts from the end.
+    of_offsets: Tensor  # [offsets, templates]: the template, the shape and any <adjacent>
+    of_ends: Tensor  # [left or right end, apart or adjacent, templates, 3 classes around the end]
+    is_adjacent: Tensor  # [offsets], as 0 or 1
 
     def __init__(
         self, templates: Sequence[Sequence[str]], distance_bins: Sequence[int], classes: int
@@ -38,25 +43,40 @@ class Features(nn.Module):
         self.width = len(templates) + sum(template.width - 1 for template in self.rich.values())
         self.unit, base = len(templates) * 2 * (len(distance_bins) + 1), classes + len(SYMBOLS)
         plain = [[] if number in self.rich else t for number, t in enumerate(templates)]
-        if self.unit * base ** max(map(len, plain)) >= 1 << 63:
+        self.key_limit = self.unit * base ** max(map(len, plain))  # for the plain templates
+        if self.key_limit >= 1 << 63:
             raise InputError(f"model.templates joins too many tags for {classes} classes")
         digits = [[self.unit * base ** t.index(p) if p in t else 0 for p in PLACES] for t in plain]
-        distances = torch.arange(max([0, *distance_bins]) + 2)
-        self.register_buffer("bins", torch.bucketize(distances, torch.tensor(distance_bins)))
+        far = max([1, *distance_bins]) + 1
+        bins = torch.bucketize(torch.arange(far + 1), torch.tensor(distance_bins))
+        self.register_buffer("bins", bins)
         self.register_buffer("digits", torch.tensor(digits))
+
+        offsets = torch.arange(-far, far + 1).roll(-far)
+        shapes, is_adjacent = 2 * bins[offsets.abs()] + (offsets > 0), offsets.abs() == 1
+        left, right, before_left, after_left, before_right, after_right = self.digits.T
+        inner = is_adjacent[:, None] * (classes + 2) * (after_left + before_right)
+        numbers = shapes[:, None] * len(templates) + torch.arange(len(templates))
+        of_ends = [
+            [(before_left, left, after_left), (before_left, left, 0 * after_left)],
+            [(before_right, right, after_right), (0 * before_right, right, after_right)],
+        ]
+        stacked = [torch.stack([torch.stack(three, -1) for three in end]) for end in of_ends]
+        self.register_buffer("of_offsets", numbers + inner)
+        self.register_buffer("of_ends", torch.stack(stacked))
+        self.register_buffer("is_adjacent", is_adjacent.long())
 
     def forward(self, batch: Batch) -> Tensor:
         """The keys, as `[arcs, width]`; ABSENT where an arc has fewer features."""
-        arcs, count = batch.arcs, len(self.templates)
-        left, right = torch.minimum(arcs.head, arcs.child), torch.maximum(arcs.head, arcs.child)
-        distance = self.bins[(right - left).clamp(max=len(self.bins) - 1)]
-        direction = arcs.head > left
-        keys = (2 * distance + direction)[:, None] * count + torch.arange(count, device=left.device)
-        for place, values in enumerate(self._classes_around(batch.classes, arcs.row, left, right)):
-            keys.addcmul_(values[:, None], self.digits[:, place])
+        (row, head, child), count, far = batch.arcs, len(self.templates), len(self.bins) - 1
+        offset = (head - child).clamp_(-far, far)
+        keys, is_adjacent = self.of_offsets[offset], self.is_adjacent[offset]
+        ends = (self._around(batch.classes)[:, :, None, None, None] * self.of_ends).sum(-1)
+        keys += ends[:, :, 0][row, torch.minimum(head, child), is_adjacent]
+        keys += ends[:, :, 1][row, torch.maximum(head, child), is_adjacent]
         if not self.rich:
             return keys
-        columns = list(keys.split(1, 1))
+        columns, distance, direction = list(keys.split(1, 1)), self.bins[offset.abs()], offset > 0
         for number, template in self.rich.items():
             shape = 2 * distance * template.has_distance + direction * template.has_direction
             hashes, is_present = template(batch)
@@ -86,20 +106,10 @@ class Features(nn.Module):
             values.append(f"{place}={names[value]}")
         return f"{' '.join(values) or 'any tags'}, {side}, {distance}"
 
-    def _classes_around(
-        self, classes: Tensor, row: Tensor, left: Tensor, right: Tensor
-    ) -> list[Tensor]:
-        """Each arc's class at each of PLACES."""
-        start, end, adjacent = range(self.classes, self.classes + len(SYMBOLS))
+    def _around(self, classes: Tensor) -> Tensor:
+        """The classes before, at and after each position, as `[batch, n + 1, 3]`."""
+        start, end = self.classes, self.classes + 1
         framed = nn.functional.pad(classes.masked_fill(classes == ROOT, end), (1, 1), value=end)
-        framed[:, 0], framed[:, 1] = start, ROOT
-        before, at, after = (framed.view(-1)[shift:] for shift in range(3))
-        left, right = left + row * framed.shape[1], right + row * framed.shape[1]
-        return [
-            at[left],
-            at[right],
-            before[left],
-            after[left].masked_fill_(right == left + 1, adjacent),
-            before[right].masked_fill_(right == left + 1, adjacent),
-            after[right],
-        ]
+        framed[:, 0].fill_(start)
+        framed[:, 1].fill_(ROOT)
+        return framed.unfold(1, 3, 1)

@@ -1,89 +1,108 @@
 """The embedding bag, summed straight into `[batch, head, child]` with and without its mask."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from numba import prange
 from torch import Tensor
 
-from dcrfae.core.arrays import offsets_of
+from dcrfae.core.arrays import Array, Ints
 from dcrfae.core.compiling import kernel
-from dcrfae.parts.batch import Batch
-from dcrfae.parts.encoders.hashed.fused_hashing import Columns
-from dcrfae.trees.cpu.launch import launch
+from dcrfae.core.threads import Thread, forked, launch
 
 
-def scores(
-    weight: Tensor, batch: Batch, columns: Columns, mask: Tensor | None
-) -> tuple[Tensor, Tensor]:
-    """φ of all features, and of those that `mask` keeps."""
-    lengths = batch.lengths.numpy()
-    kept = np.zeros((0, 2), np.bool_)[:, :1] if mask is None else mask.numpy()
-    arcs = *columns, kept, offsets_of(lengths**2), lengths, batch.runs.numpy()
-    whole, masked = _Scores.apply(weight, arcs, batch.grid)
-    return whole, whole if mask is None else masked
+class Bags(NamedTuple):
+    """The features of a batch's arcs, which come in the order of `batch.arcs`."""
+
+    columns: Array  # [arcs, templates], perhaps of more sentences than the batch has
+    starts: Ints  # [batch]: each sentence's first arc in `columns`
+    kept: Array  # [arcs, templates or more]: 1 for a feature that stays; no rows if all do
+    offsets: Ints  # [batch]: each sentence's first arc in `kept`
+    lengths: Ints
+    runs: Ints
+
+    def scores(self, weight: Array, grid: tuple[int, int, int]) -> tuple[Array, Array]:
+        """φ of all features, and of those that stay."""
+        whole = np.zeros(grid, np.float32)
+        masked = np.zeros(grid, np.float32) if len(self.kept) else whole
+        launch(_sum, tuple(self), weight, whole, masked)
+        return whole, masked
+
+    def gradient(self, shape: tuple[int, ...], of_whole: Array, of_masked: Array) -> Array:
+        """In the weights, from the gradients in the two `scores`."""
+        gradient = np.zeros(shape, np.float32)
+        launch(_spread, tuple(self), gradient, of_whole, of_masked, most=len(gradient))
+        return gradient
+
+
+def recorded_scores(weight: Tensor, bags: Bags, grid: tuple[int, ...]) -> tuple[Tensor, Tensor]:
+    """`Bags.scores`, for autograd."""
+    whole, masked = _Scores.apply(weight, bags, grid)
+    return whole, masked if len(bags.kept) else whole
 
 
 class _Scores(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, weight: Tensor, arcs: Any, grid: Any) -> tuple[Tensor, Tensor]:
-        ctx.arcs, ctx.shape = arcs, weight.shape
-        whole, masked = (np.zeros(grid, np.float32) for _ in range(2))
-        launch(_sum, _sum_threaded, (*arcs, weight.detach().numpy(), whole, masked))
-        return torch.from_numpy(whole), torch.from_numpy(masked)
+    def forward(ctx: Any, weight: Tensor, bags: Bags, grid: Any) -> tuple[Tensor, ...]:
+        ctx.bags, ctx.shape = bags, weight.shape
+        return tuple(map(torch.from_numpy, bags.scores(weight.detach().numpy(), grid)))
 
     @staticmethod
-    def backward(ctx: Any, whole: Tensor, masked: Tensor) -> tuple[Tensor, None, None]:
-        gradient = np.zeros(ctx.shape, np.float32)
-        slopes = whole.contiguous().numpy(), masked.contiguous().numpy()
-        launch(_spread, _spread_threaded, (*ctx.arcs, gradient, *slopes), most=len(gradient))
+    def backward(ctx: Any, *slopes: Tensor) -> tuple[Tensor, None, None]:
+        gradient = ctx.bags.gradient(ctx.shape, *(own.contiguous().numpy() for own in slopes))
         return torch.from_numpy(gradient), None, None
 
 
+# Indices are unsigned, so that numba does not check for negative ones. The flags are numbers and
+# not booleans, of which LLVM would make branches that no processor can predict.
+
+
+@kernel(inline="always")
+def nth_child(head: int, number: int) -> Any:
+    """Of the words but the head itself, counted from 0."""
+    return np.uint64(number + 1 + (0 < head <= number + 1))
+
+
 @kernel(nogil=True)
-def _sum(arguments: tuple[Any, ...], first: int, step: int) -> None:
-    entries, starts, kept, offsets, lengths, runs, weights, whole, masked = arguments
+def _sum(bags: Any, weights: Array, whole: Array, masked: Array, thread: Thread) -> None:
+    if forked(thread):
+        return
+    first, step, _ = thread
+    columns, starts, kept, offsets, lengths, runs = bags
     for b in range(first * len(runs) // step, (first + 1) * len(runs) // step):
-        weight, own, flags, arc = weights[runs[b]], entries[starts[b] :], kept[offsets[b] :], 0
-        for head in range(lengths[b] + 1):
-            for child in range(1, lengths[b] + 1):
-                if head != child:
-                    total = some = np.float32(0)
-                    for t in range(own.shape[1]):
-                        value = weight[np.uint32(own[np.uint64(arc), t])]
-                        total += value
-                        if len(kept):
-                            some += value * np.float32(flags[np.uint64(arc), t])
-                    whole[b, head, child], masked[b, head, child] = total, some
-                    arc += 1
+        run, arc, n = np.uint64(runs[b]), 0, lengths[b]
+        for head in range(n + 1):
+            for number in range(n - (head > 0)):
+                own, flags = np.uint64(starts[b] + arc), np.uint64(offsets[b] + arc)
+                total = some = np.float32(0)
+                for t in range(columns.shape[1]):
+                    value = weights[run, np.uint32(columns[own, t])]
+                    total += value
+                    if len(kept):
+                        some += value * np.float32(kept[flags, t])
+                child, arc = nth_child(head, number), arc + 1
+                masked[b, head, child] = some  # first, as with no mask the two are one array
+                whole[b, head, child] = total
 
 
 @kernel(nogil=True)
-def _spread(arguments: tuple[Any, ...], first: int, step: int) -> None:
+def _spread(bags: Any, gradients: Array, whole: Array, masked: Array, thread: Thread) -> None:
     """A run belongs to one thread, so its sums have one order."""
-    entries, starts, kept, offsets, lengths, runs, gradients, whole, masked = arguments
+    if forked(thread):
+        return
+    first, step, _ = thread
+    columns, starts, kept, offsets, lengths, runs = bags
     for b in range(len(runs)):
         if runs[b] % step != first:
             continue
-        gradient, own, flags, arc = gradients[runs[b]], entries[starts[b] :], kept[offsets[b] :], 0
-        for head in range(lengths[b] + 1):
-            for child in range(1, lengths[b] + 1):
-                if head != child:
-                    total, some = whole[b, head, child], masked[b, head, child]
-                    for t in range(own.shape[1]):
-                        more = some * np.float32(flags[np.uint64(arc), t]) if len(kept) else some
-                        gradient[np.uint32(own[np.uint64(arc), t])] += total + more
-                    arc += 1
-
-
-@kernel(nogil=True, parallel=True)
-def _sum_threaded(arguments: tuple[Any, ...], threads: int) -> None:
-    for thread in prange(threads):
-        _sum(arguments, np.int64(thread), threads)
-
-
-@kernel(nogil=True, parallel=True)
-def _spread_threaded(arguments: tuple[Any, ...], threads: int) -> None:
-    for thread in prange(threads):
-        _spread(arguments, np.int64(thread), threads)
+        run, arc, n = np.uint64(runs[b]), 0, lengths[b]
+        for head in range(n + 1):
+            for number in range(n - (head > 0)):
+                own, flags = np.uint64(starts[b] + arc), np.uint64(offsets[b] + arc)
+                child, arc = nth_child(head, number), arc + 1
+                total, some = whole[b, head, child], masked[b, head, child]
+                if total == 0 and some == 0:
+                    continue
+                for t in range(columns.shape[1]):
+                    more = some * np.float32(kept[flags, t]) if len(kept) else some
+                    gradients[run, np.uint32(columns[own, t])] += total + more

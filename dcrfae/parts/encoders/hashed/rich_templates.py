@@ -49,7 +49,7 @@ class RichTemplate:
 
         `between` gives a feature for each class that occurs between the arc's ends.
         """
-        row, _, head, child = batch.arcs
+        row, head, child = batch.arcs
         left, right = torch.minimum(head, child), torch.maximum(head, child)
         ends = {"left": left, "right": right, "head": head, "child": child}
         state = torch.zeros_like(row)

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from dcrfae.parts.randomness import GOLDEN, high_bits
 
 _SLOTS_A_FEATURE = 150  # so that about 1 feature in 150, or fewer, shares its slot
+_MOST_BY_KEY = 1 << 24
 
 
 def hash_bits_for(features: int, most: int = 26) -> int:
@@ -25,9 +26,13 @@ class Table(nn.Module):
     columns: Tensor  # [2 ** bits]: each slot's column
     keys: Tensor  # [columns]: a feature that uses the column, or -1 - its slot if it has no name
 
-    def __init__(self, bits: int, runs: int) -> None:
+    def __init__(self, bits: int, runs: int, key_limit: int = 0) -> None:
+        """All keys are below `key_limit`, unless it is 0."""
         super().__init__()
         self.bits = bits
+        # With few classes, the CPU notes each key's column when it first meets it. That spares the
+        # hash, and like features lie together in the cache. 0 stands for a key not yet met.
+        self.by_key = np.zeros(key_limit if key_limit <= _MOST_BY_KEY else 0, np.int32)
         # NumPy asks the system for huge pages, which suit lookups all over a large table.
         self.register_buffer("columns", torch.from_numpy(np.zeros(1 << bits, dtype=np.int32)))
         self.register_buffer("keys", torch.tensor([-1]))
@@ -57,8 +62,14 @@ class Table(nn.Module):
 
     def bags(self, keys: Tensor, runs: Tensor) -> Tensor:
         """`[arcs, templates]` keys, and each arc's run, to indices of the flattened weights."""
-        columns = self.columns.index_select(0, self.slots(keys).view(-1)).view(keys.shape)
-        return columns.add_((runs * len(self.keys)).int()[:, None])
+        return self.of_runs(self.columns_of(keys), runs)
+
+    def columns_of(self, keys: Tensor) -> Tensor:
+        return self.columns.index_select(0, self.slots(keys).view(-1)).view(keys.shape)
+
+    def of_runs(self, columns: Tensor, runs: Tensor) -> Tensor:
+        """Move each arc's columns, in place, to its run's part of the flattened weights."""
+        return columns.add_(runs[:, None], alpha=len(self.keys))
 
     def forward(
         self, bags: Tensor, mask: Tensor | None = None, weight: Tensor | None = None

@@ -1,0 +1,106 @@
+"""Runs a compiled kernel on as many threads as PyTorch is set to use.
+
+Such a kernel takes a `Thread` as its last argument, and begins:
+
+    if forked(thread):
+        return
+    first, step, _ = thread
+
+It then does every step-th piece of the work. A wrapper with numba's `prange` would do the same,
+but numba optimises the whole kernel again for each wrapper, which doubles the time to compile.
+"""
+
+import os
+import sys
+from functools import cache, partial
+from typing import Any
+
+import numba
+import torch
+from llvmlite import binding, ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+# Its number, how many there are, and the address of the pool that is still to start them, or 0.
+Thread = tuple[int, int, int]
+
+
+def launch(kernel: Any, *arguments: Any, most: int = sys.maxsize) -> None:
+    """`most` is the number of pieces, if it may be 1."""
+    threads = min(torch.get_num_threads(), numba.config.NUMBA_NUM_THREADS, most)
+    if threads > 1:
+        process, pool = _pool()
+        if process == os.getpid():
+            kernel(*arguments, (0, threads, pool))
+            return
+    kernel(*arguments, (0, 1, 0))
+
+
+@cache
+def _pool() -> tuple[int, int]:
+    """The process that started numba's threads, and the C function that gives them work.
+
+    They do not survive a fork: numba would kill a child that used them, and PyTorch, which shares
+    them, would hang.
+    """
+    threads = torch.get_num_threads()
+    numba.get_num_threads()  # starts them
+    torch.set_num_threads(threads)  # numba's OpenMP layer has reset it
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))
+    return os.getpid(), binding.address_of_symbol("numba_parallel_for")
+
+
+_SIZE, _INT, _POINTER = cgutils.intp_t, cgutils.int32_t, cgutils.voidptr_t
+_SIZES = _SIZE.as_pointer()
+# The pool cuts up a loop as NumPy's ufuncs have it: (starts, counts, strides, data).
+_LOOP = ir.FunctionType(ir.VoidType(), [_SIZES, _SIZES, _SIZES, _POINTER])
+_POOL = ir.FunctionType(ir.VoidType(), [_LOOP.as_pointer(), *_LOOP.args, _SIZE, _SIZE, _INT])
+
+
+@intrinsic
+def forked(_: Any, thread: Any) -> Any:
+    """Whether the pool has done the work, by calling this same kernel once on each thread."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        _, step, pool = cgutils.unpack_tuple(builder, arguments[0])
+        has_pool, kernel = cgutils.is_not_null(builder, pool), builder.function
+        with builder.if_then(has_pool):
+            given = context.call_conv.get_arguments(kernel)[:-3]
+            job = cgutils.make_anonymous_struct(builder, [cgutils.false_byte, *given, step])
+            place = partial(cgutils.alloca_once_value, builder)
+            data, loop = place(job), _loop_over(context, kernel, job.type)
+            indices = place(_SIZE(0)), place(step), place(_SIZE(1))  # from 0, `step` of them, by 1
+            builder.call(
+                builder.inttoptr(pool, _POOL.as_pointer()),
+                [
+                    *(loop, *indices, builder.bitcast(data, _POINTER)),
+                    *(_SIZE(0), _SIZE(1), builder.trunc(step, _INT)),
+                ],
+            )
+            has_failed = builder.extract_value(builder.load(data), 0)
+            with builder.if_then(cgutils.is_not_null(builder, has_failed)):
+                context.call_conv.return_user_exc(builder, MemoryError)  # kernels raise no other
+        return has_pool
+
+    return types.boolean(thread), build
+
+
+def _loop_over(context: Any, kernel: Any, job: Any) -> Any:
+    """A `_LOOP` over threads. Its data is a `job`: a flag of failure, the arguments, the step."""
+    loop = ir.Function(kernel.module, _LOOP, f"{kernel.name}.threads")
+    loop.linkage = "internal"
+    builder = ir.IRBuilder(loop.append_basic_block())
+    starts, counts, _, data = loop.args
+    data = builder.bitcast(data, job.as_pointer())
+    _, *given, step = cgutils.unpack_tuple(builder, builder.load(data), len(job))
+    # numba's functions take a place for their result and one for an exception first.
+    results = [cgutils.alloca_once(builder, argument.type.pointee) for argument in kernel.args[:2]]
+    with cgutils.for_range(builder, builder.load(counts)) as each:
+        first = builder.add(builder.load(starts), each.index)
+        status = builder.call(kernel, [*results, *given, first, step, _SIZE(0)], attrs=["noinline"])
+        with builder.if_then(builder.icmp_signed(">", status, _INT(0))):
+            builder.store(cgutils.true_byte, cgutils.gep_inbounds(builder, data, 0, 0))
+    builder.ret_void()
+    return loop
