@@ -56,7 +56,8 @@ check-constraints: | $(BIN)/uv
 	$(BIN)/python .ci/pins.py check
 
 benchmark: $(DEVELOPMENT)
-	$(BIN)/python -m pip install --quiet --no-deps supar==1.1.4 brown-clustering==0.1.6
+	$(BIN)/python -m pip install --quiet --no-deps supar==1.1.4 brown-clustering==0.1.6 \
+		ufal.chu_liu_edmonds==1.0.3 ufal.udpipe==1.4.0.1
 	$(BIN)/python experiments/benchmark.py
 
 benchmark-cuda: test-cuda

@@ -2,7 +2,7 @@
 
     DCRFAE_DATA=data python experiments/benchmark.py [--device cuda] [part ...]
 
-DCRFAE_DATA holds han2019 and ud2, or is one of them.
+DCRFAE_DATA holds han2019, ud2 and world, or is one of them.
 """
 
 import argparse
@@ -10,12 +10,18 @@ import os
 from pathlib import Path
 
 import torch
-from benchmarks import clustering, commands, inference
+from benchmarks import clustering, commands, inference, peak, queries, universal
 
+_FOLDERS = "han2019", "ud2", "world"
 PARTS = {
     "inference": inference.against_peers,
+    "queries": queries.against_peers,
     "lengths": inference.by_length,
+    "peak": peak.of_kernels,
     "training": commands.training,
+    "corruptions": commands.corruptions,
+    "first-run": commands.first_run,
+    "universal": universal.against_udpipe,
     "seeds": commands.seeds,
     "presets": commands.presets,
     "sizes": commands.by_size,
@@ -31,9 +37,9 @@ def main() -> None:
     arguments.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     options = arguments.parse_args()
     given = Path(os.environ.get("DCRFAE_DATA", "data")).resolve()
-    data = given.parent if given.name in ("han2019", "ud2") else given
-    if not (data / "han2019/basque").is_dir() or not (data / "ud2/english").is_dir():
-        arguments.error("set DCRFAE_DATA to the folder that holds han2019 and ud2")
+    data = given.parent if given.name in _FOLDERS else given
+    if not all((data / name).is_dir() for name in _FOLDERS):
+        arguments.error("set DCRFAE_DATA to the folder that holds han2019, ud2 and world")
     if wrong := set(options.parts) - set(PARTS):
         arguments.error(f"there is no part {wrong.pop()}")
 

@@ -7,11 +7,14 @@ is read on import, needs `subprocess` instead.
 import gc
 import multiprocessing
 import os
+import re
 import runpy
 import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from dcrfae.core.compiling import NOTICE
 
 _SLOW = [
     *(f"dcrfae.commands.{name}" for name in ("running", "train", "parse", "evaluate", "show")),
@@ -27,7 +30,8 @@ def python(*arguments, cwd=".", stdin=None, **environment):
     # A forked process would wait five minutes for joblib's idle workers to end.
     if sys.platform != "linux" or "hydra/launcher=joblib" in arguments:
         options = {"input": stdin, "capture_output": True, "encoding": "utf-8"}
-        return subprocess.run([sys.executable, *arguments], cwd=cwd, env=environment, **options)
+        done = subprocess.run([sys.executable, *arguments], cwd=cwd, env=environment, **options)
+        return _without_notice(done)
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(_SLOW)
     with TemporaryDirectory() as folder:
@@ -37,7 +41,13 @@ def python(*arguments, cwd=".", stdin=None, **environment):
         process.start()
         process.join()
         printed = (file.read_text(encoding="utf-8") for file in files[1:])
-        return subprocess.CompletedProcess(arguments, process.exitcode, *printed)
+        return _without_notice(subprocess.CompletedProcess(arguments, process.exitcode, *printed))
+
+
+def _without_notice(done):
+    """Which test meets a kernel first is a matter of chance."""
+    done.stderr = re.sub(f".*{re.escape(NOTICE)}\n", "", done.stderr)
+    return done
 
 
 def _run(arguments, cwd, environment, files):

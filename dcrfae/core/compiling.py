@@ -15,15 +15,39 @@ from typing import Any
 
 import numba
 import platformdirs
+from numba.core import event
 
 log = logging.getLogger(__name__)
+
+NOTICE = "Compiling kernels for this machine, which takes some seconds; later runs reuse them"
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Explains the wait, when the first of our kernels has to be compiled."""
+
+    def __init__(self) -> None:
+        self.kernels: set[Any] = set()
+        self.has_spoken = False
+
+    def on_start(self, compilation: Any) -> None:
+        if compilation.data["dispatcher"] in self.kernels and not self.has_spoken:
+            self.has_spoken = True
+            log.info(NOTICE)
+
+    def on_end(self, compilation: Any) -> None:
+        pass
+
+
+_announcer = _Announcer()
+event.register("numba:compile", _announcer)
 
 
 def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     """`numba.njit`, with a cache wherever there is a folder to write it to."""
 
     def decorate(function: Callable[..., Any]) -> Any:
-        compiled = numba.njit(**options)(function)
+        compiled = numba.njit(no_cfunc_wrapper=True, **options)(function)
+        _announcer.kernels.add(compiled)
         if (root := _cache_root()) and compiled is not function:  # NUMBA_DISABLE_JIT leaves it
             usual = numba.config.CACHE_DIR
             numba.config.CACHE_DIR = str(root / _fingerprint(function.__module__))

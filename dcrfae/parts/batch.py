@@ -107,6 +107,12 @@ class Batch:
         """Whether corruption has changed its classes or words."""
         return not self.has_own_classes or self.other_words is not None
 
+    def host_classes(self) -> Ints:
+        """With no wait for the device, unless a corruption has changed them there."""
+        if self.has_own_classes and not self.classes.is_cpu:
+            return Batch.of(self.text, self.chosen, torch.device("cpu")).classes.numpy()
+        return self.classes.cpu().numpy()
+
     def of_run(self, run: int) -> Self:
         """One run's rows, as the batch that it would have had by itself."""
         if len(self.chosen) == 1:
@@ -253,7 +259,7 @@ def _least_lengths(size: int, device: torch.device) -> Tensor:
 
 def send(tensor: Tensor, device: torch.device) -> Tensor:
     """Copy from the host without waiting for the device's queue."""
-    return tensor.to(device, non_blocking=True)
+    return tensor if device.type == "cpu" else tensor.to(device, non_blocking=True)
 
 
 def _word_places(lengths: Ints, size: int) -> Ints:

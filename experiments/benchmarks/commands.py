@@ -5,13 +5,13 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import mean, median
 from time import perf_counter
 from typing import NamedTuple
 
-from dcrfae import read
+from dcrfae import config, read
 
 Rows = Iterator[list[str]]
 
@@ -41,15 +41,21 @@ def python(*arguments: object, **environment: str) -> Run:
     )
 
 
-def train(data: Path, *settings: str) -> Run:
+def train(data: Path, *settings: str, **environment: str) -> Run:
+    environment["DCRFAE_DATA"] = f"{data}/han2019"
     with tempfile.TemporaryDirectory() as out:
-        run = python("-m", "dcrfae.train", *settings, f"out={out}", DCRFAE_DATA=f"{data}/han2019")
+        run = python("-m", "dcrfae.train", *settings, f"out={out}", **environment)
         metrics = json.loads(Path(out, "metrics.json").read_text())
     return Run(*run[:2], metrics["train_seconds"], metrics.get("dev", {}).get("le10", 0))
 
 
 def typical(runs: list[Run]) -> Run:
     return Run(*map(median, zip(*runs, strict=True)))
+
+
+def typical_of_each(rounds: Sequence[Sequence[Run]]) -> list[Run]:
+    """Commands that are compared take turns, so that a busy machine slows them alike."""
+    return [typical(list(runs)) for runs in zip(*rounds, strict=True)]
 
 
 def _basque(device: str, backend: str | None = None) -> list[str]:
@@ -64,6 +70,7 @@ def training(data: Path, device: str) -> Rows:
         "training (s)",
         "ratio",
         "start to exit (s)",
+        "over importing PyTorch",
         "peak MiB",
         "dev accuracy",
     ]
@@ -73,12 +80,40 @@ def training(data: Path, device: str) -> Rows:
     peer = None
     for place, backend in paths:
         settings = _basque(place, backend)
-        train(data, *settings, "epochs=1")
-        run = typical([train(data, *settings) for _ in range(3 if peer else 1)])
+        if peer:
+            train(data, *settings, "epochs=1")
+        pairs = [
+            (train(data, *settings), python("-c", "import torch")) for _ in range(5 if peer else 1)
+        ]
+        run, bare = typical_of_each(pairs)
         peer = peer or run
+        if place == "cpu" == device and abs(run.accuracy - peer.accuracy) > 0.5:
+            sys.exit("The two back ends trained different models")
         ratio = peer.train_seconds / run.train_seconds
-        times = f"{run.train_seconds:.1f}", f"{ratio:.1f}×", f"{run.seconds:.1f}"
-        yield [f"{place}, {backend}", *times, f"{run.mib:.0f}", f"{run.accuracy:.1f}"]
+        times = f"{run.train_seconds:.2f}", f"{ratio:.0f}×", f"{run.seconds:.1f}"
+        rest = f"{run.seconds / bare.seconds:.2f}", f"{run.mib:.0f}", f"{run.accuracy:.1f}"
+        yield [f"{place}, {backend}", *times, *rest]
+
+
+def corruptions(data: Path, device: str) -> Rows:
+    yield ["variant", "training (s)", "over fl"]
+    variants = "fl", "wl"
+    each = [[*_basque(device), f"variant={variant}"] for variant in variants]
+    train(data, *each[-1], "epochs=1")
+    runs = typical_of_each([[train(data, *settings) for settings in each] for _ in range(3)])
+    for variant, run in zip(variants, runs, strict=True):
+        ratio = run.train_seconds / runs[0].train_seconds
+        yield [variant, f"{run.train_seconds:.2f}", f"{ratio:.2f}"]
+
+
+def first_run(data: Path, device: str) -> Rows:
+    """With an empty cache of kernels, as after installing."""
+    yield ["+preset=best", "start to exit (s)"]
+    settings = "+lang=basque", "+preset=best", f"device={device}"
+    with tempfile.TemporaryDirectory() as cache:
+        first, second = (train(data, *settings, NUMBA_CACHE_DIR=cache).seconds for _ in range(2))
+    for name, seconds in ("first run", first), ("second", second), ("difference", first - second):
+        yield [name, f"{seconds:.1f}"]
 
 
 def seeds(data: Path, device: str) -> Rows:
@@ -111,7 +146,7 @@ def presets(data: Path, device: str) -> Rows:
         yield [preset, f"{run.train_seconds:.1f}", f"{run.seconds:.1f}", f"{run.mib:.0f}"]
 
 
-def _repeated(source: Path, words: int, target: Path) -> Path:
+def repeated(source: Path, words: int, target: Path) -> Path:
     """The sentences of `source` again and again, to about this many words."""
     blocks, lengths = source.read_bytes().split(b"\n\n"), read(source).lengths.tolist()
     with target.open("wb") as output:
@@ -123,13 +158,19 @@ def _repeated(source: Path, words: int, target: Path) -> Path:
 
 
 def by_size(data: Path, device: str) -> Rows:
-    yield ["tokens, in sentences of up to 40 words", "start and one epoch (s)", "peak MiB"]
+    """The treebank is repeated, so the text grows but its vocabulary does not."""
+    sizes = 100_000, 1_000_000
+    yield ["start to exit", *(f"{n:,} words" for n in sizes), "time grows", "memory grows"]
     with tempfile.TemporaryDirectory() as folder:
-        for words in (10_000, 100_000, 1_000_000):
-            text = _repeated(data / "ud2/english/train.conllu", words, Path(folder, "a.conllu"))
-            settings = f"data.train={text}", "data.max_length=40", "epochs=1", *_basque(device)[1:]
-            run = train(data, *settings)
-            yield [f"{words:,}", f"{run.train_seconds:.1f}", f"{run.mib:.0f}"]
+        source = data / "ud2/english/train.conllu"
+        texts = [repeated(source, words, Path(folder, f"{words}.conllu")) for words in sizes]
+        for key in ("variant=fl", *(f"+preset={name}" for name in config.options("preset"))):
+            settings = key, f"device={device}"
+            train(data, *settings, "epochs=1")
+            small, large = runs = [train(data, *settings, f"data.train={text}") for text in texts]
+            growth = large.seconds / small.seconds, large.mib / small.mib
+            cells = (f"{run.seconds:.0f} s, {run.mib:,.0f} MiB" for run in runs)
+            yield [key, *cells, *(f"{times:.1f}×" for times in growth)]
 
 
 def parsing(data: Path, device: str) -> Rows:
@@ -141,7 +182,7 @@ def parsing(data: Path, device: str) -> Rows:
     with tempfile.TemporaryDirectory() as folder:
         python("-m", "dcrfae.train", f"data.train={source}", "prior=ud", f"out={folder}")
         for words in (100_000, 1_000_000):
-            text = _repeated(source, words, Path(folder, "in.conllu"))
+            text = repeated(source, words, Path(folder, "in.conllu"))
             files = f"model={folder}/model", f"input={text}", f"output={folder}/out.conllu"
             pairs = [
                 (
@@ -150,6 +191,6 @@ def parsing(data: Path, device: str) -> Rows:
                 )
                 for _ in range(3)
             ]
-            ours, peer = (typical(list(runs)) for runs in zip(*pairs, strict=True))
+            ours, peer = typical_of_each(pairs)
             times = f"{ours.seconds:.1f}", f"{ours.mib:.0f}", f"{peer.seconds:.1f}"
             yield [f"{words:,}", *times, f"{peer.seconds / ours.seconds:.1f}×"]

@@ -1,4 +1,4 @@
-"""Tree inference beside torch-struct and SuPar, in one process."""
+"""Tree inference beside torch-struct, SuPar and ufal.chu_liu_edmonds, in one process."""
 
 import importlib
 import importlib.util
@@ -22,6 +22,8 @@ from dcrfae.classes.universal import UniversalMap
 Call = Callable[[], Tensor]
 Batches = list[tuple[Tensor, Tensor]]
 
+_LONG = 5  # seconds
+
 
 def batch_of(lengths: list[int], device: str) -> tuple[Tensor, Tensor]:
     size, generator = max(lengths) + 1, torch.Generator().manual_seed(0)
@@ -44,10 +46,11 @@ def shapes(data: Path, device: str) -> dict[str, Batches]:
 
 
 def seconds(calls: list[Call], patience: float = 1) -> float:
-    """The median time of all `calls`, each waited for, over 3 rounds or more."""
-    wait = torch.cuda.synchronize if calls[0]().is_cuda else lambda: None
+    """The median time of all `calls`, each waited for, over 3 rounds or more if they are short."""
+    wait = torch.cuda.synchronize if torch.cuda.is_initialized() else lambda: None
+    calls[0]()
     times: list[float] = []
-    while len(times) < 3 or sum(times) < patience:
+    while (len(times) < 3 and sum(times) < _LONG) or sum(times) < patience:
         wait()
         began = perf_counter()
         for call in calls:
@@ -58,7 +61,7 @@ def seconds(calls: list[Call], patience: float = 1) -> float:
 
 
 @cache
-def _supar() -> Any:
+def supar() -> Any:
     """SuPar's tree distributions, without its packages' imports of whole toolkits."""
     found = importlib.util.find_spec("supar")
     if found is None or found.origin is None:
@@ -69,7 +72,7 @@ def _supar() -> Any:
     return importlib.import_module("supar.structs.tree")
 
 
-def _torch_struct(work: str, scores: Tensor, lengths: Tensor) -> tuple[Call, Callable[..., Tensor]]:
+def torch_struct(work: str, scores: Tensor, lengths: Tensor) -> tuple[Call, Callable[..., Tensor]]:
     """The timed call, in the peer's own layout, and what turns its result into ours."""
     from torch_struct import DependencyCRF
 
@@ -88,13 +91,32 @@ def _torch_struct(work: str, scores: Tensor, lengths: Tensor) -> tuple[Call, Cal
     return call, unfold
 
 
-def _su_par(kind: str, work: str, scores: Tensor, lengths: Tensor) -> tuple[Call, Any]:
+def _su_par(work: str, scores: Tensor, lengths: Tensor) -> tuple[Call, Any]:
     turned = scores.mT.contiguous()
 
     def call() -> Any:
-        return getattr(getattr(_supar(), kind)(turned, lengths.to(scores.device)), work)
+        return getattr(supar().DependencyCRF(turned, lengths.to(scores.device)), work)
 
     return call, lambda result: result if work == "argmax" else result.detach().mT
+
+
+def _ufal(work: str, scores: Tensor, lengths: Tensor) -> tuple[Call, Any]:
+    """It takes one sentence at a time, and allows several roots unless they cost much."""
+    from ufal.chu_liu_edmonds import chu_liu_edmonds
+
+    turned = scores.mT.double().clone()
+    turned[:, :, 0] -= 1000
+    each = [
+        own[: n + 1, : n + 1].contiguous().numpy() for own, n in zip(turned, lengths, strict=True)
+    ]
+
+    def call() -> Any:
+        return [chu_liu_edmonds(own)[0] for own in each]
+
+    def padded(trees: list[list[int]]) -> Tensor:
+        return torch.tensor([[0, *t[1:]] + [0] * (scores.shape[1] - len(t)) for t in trees])
+
+    return call, padded
 
 
 def _compare(work: str, projective: bool, batches: Batches) -> tuple[Any, ...]:
@@ -102,9 +124,11 @@ def _compare(work: str, projective: bool, batches: Batches) -> tuple[Any, ...]:
     function, on_cpu = getattr(trees, work), batches[0][0].is_cpu
     backend = "numba" if on_cpu else "triton"
     ours = [partial(function, *b, projective=projective, backend=backend) for b in batches]
-    peers: dict[str, Any] = {"torch-struct": _torch_struct} if projective else {}
-    if on_cpu:
-        peers["SuPar"] = partial(_su_par, "DependencyCRF" if projective else "MatrixTree")
+    peers: dict[str, Any] = {"torch-struct": torch_struct} if projective else {}
+    if on_cpu and projective:
+        peers["SuPar"] = _su_par
+    elif on_cpu:  # SuPar takes over a hundred times as long
+        peers["ufal.chu_liu_edmonds"] = _ufal
     timed = {}
     for name, peer in peers.items():
         calls = [peer(work, *batch) for batch in batches]
@@ -134,7 +158,7 @@ def against_peers(data: Path, device: str) -> Iterator[list[str]]:
                 shape,
                 f"{1e3 * ours:.3f}",
                 f"{peer} {1e3 * theirs:.1f}",
-                f"{theirs / ours:.0f}×",
+                f"{theirs / ours:.{int(theirs < 10 * ours)}f}×",
             ]
 
 

@@ -42,7 +42,7 @@ class FusedSteps:
             model.decoding.backend, model.device, model.decoding.projective
         )
         tilts = [0] if not mu else [mu, -mu] if sign > 0 else [0, -mu, mu]  # as in `em.e_step`
-        self.tilts = np.array(tilts, np.float32)[:, None, None, None]
+        self.tilts = np.array(tilts, np.float32)
 
     @staticmethod
     def suits(model: Autoencoder) -> bool:
@@ -79,16 +79,27 @@ class FusedSteps:
         if self.mu and noisy.has_other_input:
             clean_bags = self.encoder.fused_bags(batch)
             clean = clean_bags.scores(weight, batch.grid)[0]
-        d, log_theta = clean - phi, model.decoder.forward(output).arcs.numpy()
-        phi_prime = model.prior.forward(torch.from_numpy(phi + log_theta), batch).numpy()
+        log_theta = model.decoder.forward(output).arcs.numpy()
+        phi_prime = phi + log_theta
+        if not model.prior.is_empty:
+            phi_prime = model.prior.forward(torch.from_numpy(phi_prime), batch).numpy()
 
-        tilted, lengths = self.tilts * d, noisy_bags.lengths  # eqs. 18-19, in one batch
-        tilted += phi_prime
-        each = torch.from_numpy(np.concatenate([lengths] * len(tilted)))
-        ys = self.trees.argmax(torch.from_numpy(tilted.reshape(-1, *d.shape[1:])), each).numpy()
-        ys = ys.reshape(len(tilted), len(d), -1)
+        count, lengths, d = len(self.tilts), noisy_bags.lengths, clean - phi
+        tilted = np.empty((count * len(d), *d.shape[1:]), np.float32)
+        _tilt(phi_prime.reshape(-1), d.reshape(-1), self.tilts, tilted.reshape(count, -1))
+        each = torch.from_numpy(np.concatenate([lengths] * count))
+        ys = self.trees.argmax(torch.from_numpy(tilted), each).numpy().reshape(count, len(d), -1)
         _put_best_first(ys, lengths, phi_prime, d, self.sign * self.mu)
         return _Visit(noisy_bags, clean_bags, phi, d, log_theta, ys[0])
+
+
+@kernel(nogil=True)
+def _tilt(phi_prime: Array, d: Array, tilts: Array, tilted: Array) -> None:
+    """The scores of eqs. 18-19, as one batch."""
+    for k in range(len(tilts)):
+        tilt = tilts[k]
+        for cell in range(len(d)):
+            tilted[k, cell] = phi_prime[cell] + tilt * d[cell]
 
 
 @kernel(inline="always")

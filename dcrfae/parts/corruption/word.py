@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 import torch
-from torch import Tensor, nn
 
 from dcrfae.classes.text import Inventory
 from dcrfae.parts import randomness
@@ -17,27 +16,28 @@ from dcrfae.parts.randomness import RESOLUTION
 log = logging.getLogger(__name__)
 
 
-class WordCorruption(nn.Module):
-    """Swaps within the inventory's groups, each other class of a group being equally likely."""
+class WordCorruption:
+    """Swaps within the inventory's groups, each other class of a group being equally likely.
 
-    # The classes, group after group; a class that is never swapped stands alone. Each group is
-    # listed twice, so that a class is followed by all the others of its group.
-    members: Tensor
-    places: Tensor  # [classes, 2]: where a class first stands, and the number of those others
+    It works on the host, where a batch's few words cost less than a device's operations would.
+    """
 
     def __init__(self, rate: float, inventory: Inventory) -> None:
-        super().__init__()
         self.threshold = randomness.threshold(rate)
         groups = defaultdict[str | int, list[int]](list)
         for tag, group in enumerate(inventory.groups):
             groups[tag if group is None else group].append(tag)
+        # The classes, group after group; a class that is never swapped stands alone. Each group is
+        # listed twice, so that a class is followed by all the others of its group.
         members: list[int] = []
-        places: dict[int, tuple[int, int]] = {}
+        self.places, self.others = np.zeros((2, len(inventory)), np.int64)
         for tags in groups.values():
-            places |= {tag: (len(members) + rank, len(tags) - 1) for rank, tag in enumerate(tags)}
+            self.places[tags], self.others[tags] = (
+                len(members) + np.arange(len(tags)),
+                len(tags) - 1,
+            )
             members += 2 * tags
-        self.register_buffer("members", torch.tensor(members))
-        self.register_buffer("places", torch.tensor([places[tag] for tag in sorted(places)]))
+        self.members = np.array(members)
         self.is_idle = len(groups) == len(inventory)
         if self.is_idle:
             log.warning(
@@ -45,12 +45,11 @@ class WordCorruption(nn.Module):
                 "have two tags; try tags=fine or tags=xpos"
             )
 
-    def forward(self, batch: Batch, random: Random) -> Batch:
-        draws = random.bits().view(np.int16).reshape(-1, 4)
+    def __call__(self, batch: Batch, random: Random) -> Batch:
+        classes, draws = batch.host_classes().copy(), random.bits().view(np.int16).reshape(-1, 4)
         swapped = np.flatnonzero(draws[:, 0] < self.threshold)
-        uniform = draws[swapped, 1].astype(np.int64) + RESOLUTION // 2
-        words, uniform_sent = send(torch.from_numpy(np.stack([swapped, uniform])), batch.device)
-        place, others = self.places.index_select(0, batch.classes.take(words)).unbind(1)
-        other = self.members.take(place + 1 + uniform_sent * others // RESOLUTION)
-        classes = batch.classes.put(words, other)
-        return replace(batch, classes=classes, has_own_classes=False)
+        own, uniform = classes.take(swapped), draws[swapped, 1].astype(np.int64) + RESOLUTION // 2
+        step = 1 + uniform * self.others[own] // RESOLUTION
+        classes.put(swapped, self.members[self.places[own] + step])
+        sent = send(torch.from_numpy(classes), batch.device)
+        return replace(batch, classes=sent, has_own_classes=False)

@@ -22,7 +22,7 @@ class ProximalAdagrad:
 
     def step(self, loss: Tensor) -> None:
         """Descend on the sum of `loss`."""
-        self.follow(*torch.autograd.grad(loss, self.weight, torch.ones_like(loss)))
+        self.follow(*torch.autograd.grad(loss.sum(), self.weight))
 
     def follow(self, gradient: Tensor) -> None:
         if self.centre is not None:

@@ -101,7 +101,7 @@ class HashedEncoder(Encoder):
         columns, starts = self._known(batch) or (self._hashed(batch), batch.first_arcs)
         kept = kept_features(batch, self.features.width)
         sentences = batch.first_arcs, batch.lengths.numpy(), batch.runs.numpy()
-        return Bags(columns.numpy(), starts, kept, *sentences)
+        return Bags(columns.numpy(), starts, kept, *sentences, (0,) * self.features.width)
 
     def _known(self, batch: Batch) -> tuple[Tensor, Ints] | None:
         """Columns that are remembered, and where each of the batch's sentences starts in them."""

@@ -31,8 +31,9 @@ def _hash(features: Features, table: Table, batch: Batch, missing: Ints) -> Arra
     found = np.empty((batch.arc_count, features.width), np.int32)
     sentences = batch.classes.numpy(), batch.lengths.numpy(), batch.first_arcs
     templates = features.classes, features.digits.numpy(), features.bins.numpy()
+    unrolled = (0,) * features.width  # as `Bags.templates`
     tables = table.bits, table.columns.numpy(), table.by_key
-    launch(_fill, sentences, templates, tables, found.reshape(-1), missing)
+    launch(_fill, sentences, templates, unrolled, tables, found.reshape(-1), missing)
     return found
 
 
@@ -54,18 +55,22 @@ def _fill_ends(classes: int, tags: Array, n: int, digits: Array, ends: Array) ->
 
 @kernel(nogil=True)
 def _fill(
-    sentences: Any, templates: Any, tables: Any, found: Array, missing: Ints, thread: Thread
+    sentences: Any,
+    templates: Any,
+    unrolled: Any,
+    tables: Any,
+    found: Array,
+    missing: Ints,
+    thread: Thread,
 ) -> None:
     """Unless `missing` is empty, it gets the key wherever `found` gets the column 0."""
     if forked(thread):
         return
     first, step, _ = thread
-    (tags, lengths, offsets), (classes, digits, bins), (bits, by_slot, by_key) = (
-        sentences,
-        templates,
-        tables,
-    )
-    width = len(digits)
+    tags, lengths, offsets = sentences
+    classes, digits, bins = templates
+    bits, by_slot, by_key = tables
+    width = len(unrolled)
     ends = np.empty((2, 2, tags.shape[1], width), np.int64)
     for b in range(first * len(lengths) // step, (first + 1) * len(lengths) // step):
         n, place = lengths[b], np.uint64(offsets[b] * width)
@@ -75,7 +80,10 @@ def _fill(
                 own, child = np.uint64(head), nth_child(head, number)
                 left, right = min(own, child), max(own, child)
                 distance = bins[min(right - left, np.uint64(len(bins) - 1))]
-                shape, near = (2 * distance + (own > child)) * width, np.uint64(right - left == 1)
+                shape, near = (
+                    (2 * distance + (own > child)) * width,
+                    np.uint64(right - left == np.uint64(1)),
+                )
                 for t in range(width):
                     key = ends[0, near, left, t] + ends[1, near, right, t] + shape
                     column = by_key[np.uint64(key)] if len(by_key) else np.int32(0)

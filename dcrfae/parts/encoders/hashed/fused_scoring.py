@@ -20,6 +20,7 @@ class Bags(NamedTuple):
     offsets: Ints  # [batch]: each sentence's first arc in `kept`
     lengths: Ints
     runs: Ints
+    templates: tuple[int, ...]  # only its length counts: numba knows that, and unrolls the loops
 
     def scores(self, weight: Array, grid: tuple[int, int, int]) -> tuple[Array, Array]:
         """φ of all features, and of those that stay."""
@@ -60,7 +61,7 @@ class _Scores(torch.autograd.Function):
 @kernel(inline="always")
 def nth_child(head: int, number: int) -> Any:
     """Of the words but the head itself, counted from 0."""
-    return np.uint64(number + 1 + (0 < head <= number + 1))
+    return np.uint64(number + 1 + ((head > 0) & (head <= number + 1)))
 
 
 @kernel(nogil=True)
@@ -68,14 +69,14 @@ def _sum(bags: Any, weights: Array, whole: Array, masked: Array, thread: Thread)
     if forked(thread):
         return
     first, step, _ = thread
-    columns, starts, kept, offsets, lengths, runs = bags
+    columns, starts, kept, offsets, lengths, runs, templates = bags
     for b in range(first * len(runs) // step, (first + 1) * len(runs) // step):
         run, arc, n = np.uint64(runs[b]), 0, lengths[b]
         for head in range(n + 1):
             for number in range(n - (head > 0)):
                 own, flags = np.uint64(starts[b] + arc), np.uint64(offsets[b] + arc)
                 total = some = np.float32(0)
-                for t in range(columns.shape[1]):
+                for t in range(len(templates)):
                     value = weights[run, np.uint32(columns[own, t])]
                     total += value
                     if len(kept):
@@ -91,7 +92,7 @@ def _spread(bags: Any, gradients: Array, whole: Array, masked: Array, thread: Th
     if forked(thread):
         return
     first, step, _ = thread
-    columns, starts, kept, offsets, lengths, runs = bags
+    columns, starts, kept, offsets, lengths, runs, templates = bags
     for b in range(len(runs)):
         if runs[b] % step != first:
             continue
@@ -103,6 +104,6 @@ def _spread(bags: Any, gradients: Array, whole: Array, masked: Array, thread: Th
                 total, some = whole[b, head, child], masked[b, head, child]
                 if total == 0 and some == 0:
                     continue
-                for t in range(columns.shape[1]):
+                for t in range(len(templates)):
                     more = some * np.float32(kept[flags, t]) if len(kept) else some
                     gradients[run, np.uint32(columns[own, t])] += total + more
