@@ -1,14 +1,19 @@
-"""The cache of compiled kernels."""
+"""Compiled kernels: their cache and their threads."""
 
+import logging
 import os
 import subprocess
 import sys
+from functools import partial
 
 import numba
+import numpy as np
 import platformdirs
 import pytest
+import torch
 
 from dcrfae.core import compiling
+from dcrfae.core.threads import forked, launch
 
 _HEAD = "from dcrfae.core.compiling import kernel\n"
 
@@ -42,3 +47,35 @@ def test_kernels_run_where_no_cache_can_be_written(tmp_path, monkeypatch, caplog
     double = compiling.kernel()(lambda x: 2 * x)
     assert double(4) == 8 and double.stats.cache_path is None
     assert "NUMBA_CACHE_DIR" in caplog.text
+
+
+def test_the_first_compilation_is_announced_once(monkeypatch, caplog):
+    monkeypatch.setattr(compiling, "_cache_root", lambda: None)
+    monkeypatch.setattr(compiling._announcer, "has_spoken", False)
+    with caplog.at_level(logging.INFO, "dcrfae"):
+        numba.njit(lambda x: x)(1)
+        assert not caplog.messages, "that was the user's own"
+        double = compiling.kernel()(lambda x: 2 * x)
+        assert double(4) == 8 and double(0.5) == 1
+    assert caplog.messages == [compiling.NOTICE]
+
+
+@numba.njit(nogil=True)
+def _note_threads(seen, failing, thread):
+    if forked(thread):
+        return
+    first, step, _ = thread
+    if first == failing:
+        raise MemoryError
+    seen[first] += step
+
+
+@pytest.mark.parametrize("threads", [1, 2, 3])
+def test_a_kernel_runs_once_on_each_thread_and_its_failure_is_raised(threads, request):
+    request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
+    torch.set_num_threads(threads)
+    seen, used = np.zeros(4, np.int64), min(threads, numba.config.NUMBA_NUM_THREADS)
+    launch(_note_threads, seen, -1)
+    assert seen.tolist() == [used] * used + [0] * (4 - used)
+    with pytest.raises(MemoryError):
+        launch(_note_threads, seen, used - 1)

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from dcrfae.trees import backends, cells, checks, given_trees, queries
 from dcrfae.trees import valence as with_valence
-from dcrfae.trees.gradients import Covariance, Sums, constant, is_recorded
+from dcrfae.trees.gradients import Covariance, Entropy, Sums, constant, is_recorded
 
 
 class TreeDistribution:
@@ -99,9 +99,10 @@ class TreeDistribution:
     def entropy(self) -> Tensor:
         """H = −Σ_y p(y) log p(y), `[batch]`; 0 where every tree is forbidden."""
         trees = self._in_float64()
-        log_z, marginals = trees._sums()
-        entropy = log_z - _expectation(marginals, trees._packed())  # log Z − E[score]
-        return entropy.masked_fill(log_z.isneginf(), 0).to(self._dtype)
+        scores = trees._packed()
+        sums = trees._constant_sums(scores)
+        entropy: Tensor = Entropy.apply(scores, self._lengths, *sums, self._covariance())
+        return entropy.to(self._dtype)
 
     def kl(self, other: "TreeDistribution") -> Tensor:
         """KL(p ‖ q) = Σ_y p(y) log(p(y) / q(y)), `[batch]`, with `other` as q.
@@ -175,12 +176,15 @@ class TreeDistribution:
         if self._known_sums is not None and not is_recorded(self._scores, self._valence):
             return self._known_sums
         scores = self._packed()
-        if self._known_sums is None:
-            self._known_sums = constant(self._engine.sums, scores.detach(), self._lengths, True)
-        known = self._known_sums
+        known = self._constant_sums(scores)
         if is_recorded(scores):
             known = Sums.apply(scores, self._lengths, *known, self._covariance())
         return known
+
+    def _constant_sums(self, packed: Tensor) -> tuple[Tensor, Tensor]:
+        if self._known_sums is None:
+            self._known_sums = constant(self._engine.sums, packed.detach(), self._lengths, True)
+        return self._known_sums
 
     def _in_float64(self, needs_valence: bool = False) -> "TreeDistribution":
         """The same distribution, for results that are small differences of large sums."""

@@ -64,6 +64,29 @@ class Sums(torch.autograd.Function):
         return gradient, None, None, None, None
 
 
+class Entropy(torch.autograd.Function):
+    """H = log Z − E[score]. In its gradient the marginals cancel, which leaves a covariance."""
+
+    @staticmethod
+    def forward(
+        scores: Tensor, lengths: Tensor, log_z: Tensor, marginals: Tensor, covariance: Covariance
+    ) -> Tensor:
+        entropy = log_z - (marginals * scores.nan_to_num(0, 0, 0)).sum((1, 2))
+        return entropy.masked_fill_(log_z.isneginf(), 0)
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: Any, output: Tensor) -> None:
+        scores, lengths, _, marginals, ctx.covariance = inputs
+        ctx.save_for_backward(scores, lengths, marginals)
+
+    @staticmethod
+    def backward(ctx: Any, of_entropy: Tensor) -> Any:
+        scores, lengths, marginals = ctx.saved_tensors
+        direction = scores.nan_to_num(0, 0, 0) * -of_entropy[:, None, None]
+        gradient = _Covariance.apply(ctx.covariance, scores, lengths, marginals, direction)
+        return gradient, None, None, None, None
+
+
 class _Covariance(torch.autograd.Function):
     @staticmethod
     def forward(covariance: Covariance, *tensors: Tensor) -> Tensor:

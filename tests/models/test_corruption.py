@@ -22,9 +22,10 @@ def corrupt(rates, *labels, batch=None):
     return noisy.classes, feature_mask(noisy, 7)
 
 
-def test_scramble_is_splitmix64():
+@pytest.mark.parametrize("scramble", [randomness.scramble, randomness.scramble_by_operations])
+def test_scramble_is_splitmix64(scramble):
     published = [0xE220A8397B1DCDAF, 0x6E789E6AA1B965F4, 0x06C45D188009454F]  # from the seed 0
-    assert [v % 2**64 for v in randomness.scramble(torch.arange(1, 4)).tolist()] == published
+    assert [v % 2**64 for v in scramble(torch.arange(1, 4)).tolist()] == published
 
 
 @pytest.mark.parametrize("p", [0.05, 0.3, 0.9])
@@ -40,7 +41,7 @@ def test_features_drop_independently_with_probability_p(p):
 @pytest.mark.parametrize("templates", [1, 7, 9])
 def test_compiled_mask_equals_the_tensor_operations(templates):
     batch, keys = whole(TEXT, count=9), randomness.scramble(torch.arange(9))
-    draws = randomness.draws(keys[batch.arcs.row], batch.arcs.rank, templates)
+    draws = randomness.draws(keys[batch.arcs.row], batch.ranks, templates)
     assert torch.equal(
         feature_mask(replace(batch, dropout=Dropout(keys, -999)), templates), draws >= -999
     )

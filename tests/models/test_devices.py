@@ -1,6 +1,7 @@
 """The trainer on a device other than the CPU."""
 
 import json
+from collections import defaultdict
 
 import pytest
 import torch
@@ -11,6 +12,7 @@ import dcrfae
 from dcrfae import config
 from dcrfae.corpus import synthetic
 from dcrfae.parts.batch import Batch
+from dcrfae.trees import backends
 from tests.support import started, succeeds, whole
 
 SETTINGS = [
@@ -51,7 +53,7 @@ def test_a_step_stays_on_its_device_and_never_reads_from_it(small, settings):
     """Meta tensors hold no data, so a synchronisation fails too."""
     trainer = started(small, data={"max_length": 3}, **settings)
     model, meta = trainer.model.to("meta"), torch.device("meta")
-    trainer.noise.to(meta)
+    trainer.fused = None
     trainer.text = trainer.text.select(whole(trainer.text, count=3).chosen[0])
     keys = trainer.noise.keys([0], 1, 0)
     with OneDevice():
@@ -66,6 +68,53 @@ def test_a_step_stays_on_its_device_and_never_reads_from_it(small, settings):
             model.decoder.theta.log_counts,
         )
     assert all(result.is_meta for result in results)
+
+
+class Operations(TorchDispatchMode):
+    """Lists what would be launched on a device: all but views and uninitialised memory."""
+
+    def __init__(self):
+        super().__init__()
+        self.launched, self.blocking = [], []
+
+    def __torch_dispatch__(self, function, types, args=(), kwargs=None):
+        result, name = function(*args, **(kwargs or {})), function.overloadpacket.__name__
+        given = [t for t in tree_leaves(args) if torch.is_tensor(t) and t.dim()]
+        if any(torch.is_tensor(t) and t.is_meta for t in tree_leaves(result)):
+            if not function.is_view and "empty" not in name:
+                self.launched.append(name)
+            if any(t.is_cpu for t in given) and not (kwargs or {}).get("non_blocking"):
+                self.blocking.append(name)
+        return result
+
+
+def test_the_count_sees_a_blocking_copy():
+    with Operations() as seen:
+        torch.ones(2).to("meta", non_blocking=True).view(-1)[torch.tensor([0])]
+        torch.ones(2).to("meta")
+    assert seen.launched == ["_to_copy", "index", "_to_copy"]
+    assert seen.blocking == ["index", "_to_copy"]
+
+
+@pytest.mark.parametrize("variant", ["crfae", "da", "wl", "fl"])
+def test_a_mini_batch_is_at_most_150_operations_with_no_blocking_copy(small, variant, monkeypatch):
+    """On meta tensors, with a stand-in for each of Triton's kernels. Reading one would fail."""
+    triton, counts = pytest.importorskip("dcrfae.trees.backends.triton"), []
+    kernel = defaultdict(lambda: lambda scores, *_, **__: scores.zero_())
+    for module in (triton.eisner, triton.inside_outside):
+        monkeypatch.setattr(module, "kernel", kernel)
+    for seeds in (1, 15):
+        trainer = started(small, variant=variant, prior="ud", tags="xpos", seeds=seeds)
+        trainer.fused, model = None, trainer.model.to("meta")
+        keys, optimizer = trainer.noise.keys(trainer.seeds, 1, 0), model.encoder.optimizer(0.1, 1)
+        with monkeypatch.context() as on_gpu:
+            on_gpu.setattr(backends, "choose", lambda *_: triton)
+            for _ in range(2):  # the first makes tables that are kept
+                with Operations() as seen:
+                    trainer.encoder_step(next(trainer.shuffled(200, 1, 0)), keys, optimizer)
+        assert not seen.blocking and seen.launched.count("zero_") >= 2
+        counts.append(len(seen.launched))
+    assert counts[0] == counts[1] <= 150
 
 
 @pytest.mark.cuda

@@ -54,10 +54,13 @@ def test_keys_name_the_features_one_to_one(features, text):
 
 @pytest.mark.parametrize("templates", [DEFAULTS["templates"], [[], ["after_right", "before_left"]]])
 @pytest.mark.parametrize("masked", [False, True])
-def test_the_fused_kernel_equals_the_embedding_bag(templates, masked, text):
-    features, encoder = Features(templates, [1, 3], CLASSES), Table(12, runs=3)
+@pytest.mark.parametrize("notes_keys", [False, True])
+def test_the_fused_kernel_equals_the_embedding_bag(templates, masked, notes_keys, text):
+    features = Features(templates, [1, 3] if masked else [], CLASSES)
+    encoder = Table(12, runs=3, key_limit=features.key_limit * notes_keys)
     batch, generator = whole(text, runs=3), torch.Generator().manual_seed(0)
     keys = features(batch)
+    fused_hashing.columns(features, encoder, batch)  # meets the keys before they have columns
     encoder.reserve(keys[::2])
     encoder.weight.data.normal_(generator=generator)
     mask = torch.rand(keys.shape, generator=generator) < 0.7 if masked else None
@@ -65,8 +68,11 @@ def test_the_fused_kernel_equals_the_embedding_bag(templates, masked, text):
 
     bags = encoder.bags(keys, batch.runs[batch.arcs.row])
     expected = torch.stack([batch.to_grid(encoder(bags, m)) for m in (None, mask)])
-    columns = fused_hashing.columns(features, encoder, batch)
-    found = torch.stack(fused_scoring.scores(encoder.weight, batch, columns, mask))
+    columns, starts = fused_hashing.columns(features, encoder, batch), batch.first_arcs
+    kept = (mask if masked else keys[:0]).byte().numpy()
+    rest = batch.lengths.numpy(), batch.runs.numpy(), (0,) * len(templates)
+    fused = fused_scoring.Bags(columns, starts, kept, starts, *rest)
+    found = torch.stack(fused_scoring.recorded_scores(encoder.weight, fused, batch.grid))
     torch.testing.assert_close(found, expected)
     gradients = (torch.autograd.grad(s, encoder.weight, slopes) for s in (found, expected))
     torch.testing.assert_close(*gradients, atol=1e-4, rtol=0)

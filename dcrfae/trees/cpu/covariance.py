@@ -5,10 +5,14 @@ The forward and backward passes over a circuit are differentiated along v, as by
 can hold them, and else from their logarithms.
 """
 
+from itertools import groupby
+from operator import itemgetter
+
 import numpy as np
 
 from dcrfae.core.arrays import Array
 from dcrfae.core.compiling import kernel
+from dcrfae.core.threads import Thread, forked, launch
 from dcrfae.trees.cpu.circuit import CircuitOf, evaluate, finite, gather, groups, operands, term
 from dcrfae.trees.cpu.lanes import LANES, Lanes, add_product, exp, load, maximum, splat, store
 
@@ -19,8 +23,10 @@ _LOG_MOST = np.log(_MOST)
 def covariance(circuit_of: CircuitOf, scores: Array, lengths: Array, direction: Array) -> Array:
     """Shaped as `scores`. `direction` is finite."""
     result = np.zeros(scores.shape)
-    for rows, n in groups(lengths):
-        _run(*circuit_of(n), scores, lengths, rows, direction, result)
+    for n, alike in groupby(groups(lengths), key=itemgetter(1)):
+        each = [rows for rows, _ in alike]
+        arrays = scores, lengths, np.concatenate(each), direction, result
+        launch(_run, *circuit_of(n), *arrays, most=len(each))
     return result
 
 
@@ -106,23 +112,29 @@ def _run(
     cells: int,
     scores: Array,
     lengths: Array,
-    rows: Array,
+    order: Array,
     direction: Array,
     result: Array,
+    thread: Thread,
 ) -> None:
-    values, means = np.zeros((1, cells, LANES)), np.zeros((1, cells, LANES))
-    uses = np.zeros((2, cells, LANES))
-    gather(scores, lengths, rows, values, -np.inf)
-    gather(direction, lengths, rows, means, 0.0)
-    size = lengths[rows[0]] + 1
-    in_logs = not _evaluate_weights(nodes, size, values)
-    if in_logs:
-        values[:] = 0.0
+    if forked(thread):
+        return
+    first, step, _ = thread
+    for start in range(first * LANES, len(order), step * LANES):
+        rows = order[start : start + LANES]
+        values, means = np.zeros((1, cells, LANES)), np.zeros((1, cells, LANES))
+        uses = np.zeros((2, cells, LANES))
         gather(scores, lengths, rows, values, -np.inf)
-        evaluate(nodes, values, np.bool_(False))
-    _forward(nodes, values, in_logs, means)
-    _backward(nodes, values, in_logs, means, uses)
-    for lane, row in enumerate(rows):
-        for head in range(lengths[row] + 1):
-            for child in range(lengths[row] + 1):
-                result[row, head, child] = uses[1, head * size + child, lane]
+        gather(direction, lengths, rows, means, 0.0)
+        size = lengths[rows[0]] + 1
+        in_logs = not _evaluate_weights(nodes, size, values)
+        if in_logs:
+            values[:] = 0.0
+            gather(scores, lengths, rows, values, -np.inf)
+            evaluate(nodes, values, np.bool_(False))
+        _forward(nodes, values, in_logs, means)
+        _backward(nodes, values, in_logs, means, uses)
+        for lane, row in enumerate(rows):
+            for head in range(lengths[row] + 1):
+                for child in range(lengths[row] + 1):
+                    result[row, head, child] = uses[1, head * size + child, lane]
