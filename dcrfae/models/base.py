@@ -130,6 +130,9 @@ class Model(nn.Module, ABC):
     def posteriors(self, batch: Batch) -> Tensor:
         return self.distribution(batch).marginals()
 
+    def remember(self, text: Text) -> None:
+        """Several questions about this text will follow, with no training between them."""
+
     def batches(self, text: Text) -> Iterator[Batch]:
         """Every sentence once for each run, longest first."""
         return by_length(text, self.runs, self.device)

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from dcrfae.classes.text import ROOT, Text
-from dcrfae.core.arrays import Ints, ranges
+from dcrfae.core.arrays import Ints, offsets_of, ranges
 from dcrfae.core.compiling import kernel
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.heads import UNKNOWN
@@ -194,7 +194,7 @@ class Batch:
     def first_arcs(self) -> Ints:
         """`[batch]`, on the host: where each sentence starts in `arcs`."""
         counts: Ints = self.lengths.numpy() ** 2
-        return counts.cumsum() - counts
+        return offsets_of(counts)[:-1]
 
     @_shared
     def cells(self) -> Tensor:

@@ -39,6 +39,8 @@ def annotate(
     each = _classified(members, corpus, keep)
     text, punctuation, unseen = each[0]
     models = [member.model for member in members.values()]
+    for model, own in zip(models, each, strict=True):
+        model.remember(own.text)
     given = given_heads(corpus) if keep else np.full(len(punctuation), UNKNOWN)
     if keep:
         heads, sureness = np.zeros(len(text.classes), np.int64), np.zeros(len(text.classes))

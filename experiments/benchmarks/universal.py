@@ -4,6 +4,8 @@ import gzip
 import tempfile
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.commands import Rows, python, repeated
 from dcrfae import read
 
@@ -38,19 +40,19 @@ def against_udpipe(data: Path, device: str) -> Rows:
             python("-m", "dcrfae.train", *keys, f"out={name}/run"),
             python("-c", _TRAIN, trees, f"{name}/udpipe"),
         )
-        source = repeated(test, _WORDS, Path(name, "input.conllu"))
-        outputs = Path(name, "ours.conllu"), Path(name, "theirs.conllu")
-        files = f"model={name}/run/model", f"input={source}", f"output={outputs[0]}", "device=cpu"
-        parsed = (
-            python("-m", "dcrfae.parse", *files, **_ONE_THREAD),
-            python("-c", _PARSE, f"{name}/udpipe", source, outputs[1]),
-        )
-        for work, (ours, peer) in {
-            f"training with {_TREES} trees": trained,
-            f"parsing {_WORDS:,} words on one thread": parsed,
+        outputs, seconds = (Path(name, "ours.conllu"), Path(name, "theirs.conllu")), []
+        for words in (1, _WORDS):
+            source = repeated(test, words, Path(name, "input.conllu"))
+            files = f"model={name}/run/model", f"input={source}", f"output={outputs[0]}"
+            ours = python("-m", "dcrfae.parse", *files, "device=cpu", **_ONE_THREAD)
+            peer = python("-c", _PARSE, f"{name}/udpipe", source, outputs[1])
+            seconds.append(np.array([ours.seconds, peer.seconds]))
+        for work, (own, theirs) in {
+            f"training with {_TREES} trees": [run.seconds for run in trained],
+            f"parsing {_WORDS:,} words on one thread": seconds[1],
+            "the same, less the time of parsing one sentence": seconds[1] - seconds[0],
         }.items():
-            times = f"{ours.seconds:.1f}", f"{peer.seconds:.1f}"
-            yield [work, *times, f"{peer.seconds / ours.seconds:.1f}×"]
+            yield [work, f"{own:.1f}", f"{theirs:.1f}", f"{theirs / own:.1f}×"]
         yield ["LAS on those words (%)", *(f"{_las(source, own):.1f}" for own in outputs), ""]
 
 

@@ -1,6 +1,7 @@
 """A CRF autoencoder whose encoder is the network, and which labels its trees."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import torch
@@ -26,6 +27,7 @@ from dcrfae.parts.encoders.base import Tensors
 
 _NETWORK = "network/"  # starts the names of its tensors
 _SMOOTHING = 0.1
+_REMEMBERED = 50_000  # words, of over a kilobyte each
 
 
 @dataclass
@@ -49,6 +51,7 @@ class Universal(Model):
         super().__init__(structure, blueprint)
         self.inventory = blueprint.inventory
         self.reader = Reader(blueprint.inventory, structure.vocabulary)
+        self._remembered = WeakKeyDictionary[Text, dict[tuple[int, bytes], States]]()
         self.networks: list[Network] = []
         for seed in blueprint.seeds:
             with randomness.seeded(seed, torch.device("cpu"), "network"):
@@ -62,8 +65,16 @@ class Universal(Model):
 
     def states(self, batch: Batch, run: int, p: float = 0) -> States:
         """Of a batch that is all this run's."""
-        order = word_order.encoded(self.sides[run, None].numpy()).to(batch.device)
-        return self.networks[run].forward(self.reader(batch), order, p)
+        known, key = self._remembered.get(batch.text, {}), (run, batch.chosen.tobytes())
+        if key not in known:
+            order = word_order.encoded(self.sides[run, None].numpy()).to(batch.device)
+            known[key] = self.networks[run].forward(self.reader(batch), order, p)
+        return known[key]
+
+    def remember(self, text: Text) -> None:
+        """So that one pass of the network serves the trees, their confidence and the relations."""
+        if len(text.classes) <= _REMEMBERED:
+            self._remembered[text] = {}
 
     def phi(self, batch: Batch) -> Tensor:
         """Of a batch in which all runs have the same sentences."""

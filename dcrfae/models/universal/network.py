@@ -88,7 +88,8 @@ class Network(nn.Module):
         for kinds in (shapes.expand_as(crossed), _SHAPES + crossed * is_no_root):
             arcs = arcs + of_head.gather(2, kinds) + of_child.gather(1, kinds)
         for kind, values in enumerate(inputs.agreeing.split(1, -1), _SHAPES + _MARKS):
-            agrees = torch.where(values == values.mT, 1, -1) * ((values > 0) & (values.mT > 0))
+            has_value = (values > 0).float()
+            agrees = torch.where(values == values.mT, has_value, -has_value) * has_value.mT
             arcs = arcs + agrees * (of_head[..., kind, None] + of_child[:, kind, None])
         is_arc = (is_word | (position == 0))[..., None] & is_word[:, None] & (offset != 0)
         corrected = None

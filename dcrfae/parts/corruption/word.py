@@ -8,6 +8,8 @@ import numpy as np
 import torch
 
 from dcrfae.classes.text import Inventory
+from dcrfae.core.arrays import Array, Ints
+from dcrfae.core.compiling import kernel
 from dcrfae.parts import randomness
 from dcrfae.parts.batch import Batch, send
 from dcrfae.parts.corruption.noise import Random
@@ -47,9 +49,16 @@ class WordCorruption:
 
     def __call__(self, batch: Batch, random: Random) -> Batch:
         classes, draws = batch.host_classes().copy(), random.bits().view(np.int16).reshape(-1, 4)
-        swapped = np.flatnonzero(draws[:, 0] < self.threshold)
-        own, uniform = classes.take(swapped), draws[swapped, 1].astype(np.int64) + RESOLUTION // 2
-        step = 1 + uniform * self.others[own] // RESOLUTION
-        classes.put(swapped, self.members[self.places[own] + step])
+        _swap(classes.reshape(-1), draws, self.threshold, self.members, self.places, self.others)
         sent = send(torch.from_numpy(classes), batch.device)
         return replace(batch, classes=sent, has_own_classes=False)
+
+
+@kernel(nogil=True)
+def _swap(
+    classes: Ints, draws: Array, threshold: int, members: Ints, places: Ints, others: Ints
+) -> None:
+    """A word's first draw says whether it changes, and its second to what."""
+    for word, own in enumerate(classes):
+        step = 1 + (draws[word, 1] + RESOLUTION // 2) * others[own] // RESOLUTION
+        classes[word] = members[places[own] + step * (draws[word, 0] < threshold)]

@@ -15,13 +15,19 @@ from dcrfae.core.threads import Thread, forked
 @kernel()
 def _copy_scores(scores: Array, n: int, incoming: Array, entry: Array) -> None:
     """A forbidden arc gets a finite score, so low that a tree avoids it if it can."""
-    least, most = 0.0, 0.0
-    for head in range(n + 1):
-        for child in range(1, n + 1):
+    is_whole = True
+    for child in range(1, n + 1):
+        for head in range(n + 1):
             score = incoming[child, head] = scores[head, child]
             entry[child, head] = child
-            if head != child and score > -np.inf:
-                least, most = min(least, score), max(most, score)
+            is_whole &= (score > -np.inf) | (head == child)
+    if is_whole:
+        return
+    least, most = 0.0, 0.0
+    for child in range(1, n + 1):
+        for head in range(n + 1):
+            if head != child and incoming[child, head] > -np.inf:
+                least, most = min(least, incoming[child, head]), max(most, incoming[child, head])
     floor = least - n * (most - least) - 1
     for child in range(1, n + 1):
         for head in range(n + 1):
