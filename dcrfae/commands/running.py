@@ -24,6 +24,7 @@ from dcrfae.core import registry
 from dcrfae.core.errors import InputError, first_line, needs_extra, unknown
 from dcrfae.learning.splits import local_languages
 
+_YOUNG_OBJECTS = 100_000  # between collections; reading and importing make many, and no garbage
 _FROM_JOB = "from_job"  # marks an error as not Hydra's own, even once a worker has sent it back
 _EXTRAS = {"joblib": "launcher/joblib", "submitit": "launcher/submitit", "optuna": "sweeper/optuna"}
 
@@ -49,6 +50,7 @@ def run(command: str) -> None:
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    gc.set_threshold(_YOUNG_OBJECTS)
     os.environ["HYDRA_FULL_ERROR"] = "1"  # so that Hydra hands errors on to us
     sys.argv[1:] = given
     with one_line_errors(), _tidy_termination():
@@ -58,6 +60,7 @@ def run(command: str) -> None:
         _offer_options(has_language=any(argument.startswith("+lang=") for argument in given))
         with _explained(name):
             hydra.main(str(config.CONF), name, version_base="1.3")(job)()
+    gc.freeze()  # or Python collects once more as it exits
 
 
 def _imported(command: str) -> ModuleType:

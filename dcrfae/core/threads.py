@@ -26,9 +26,13 @@ from numba.extending import intrinsic
 Thread = tuple[int, int, int]
 
 
+def available() -> int:
+    return min(torch.get_num_threads(), int(numba.config.NUMBA_NUM_THREADS))
+
+
 def launch(kernel: Any, *arguments: Any, most: int = sys.maxsize) -> None:
     """`most` is the number of pieces, if it may be 1."""
-    threads = min(torch.get_num_threads(), numba.config.NUMBA_NUM_THREADS, most)
+    threads = min(available(), most)
     if threads > 1:
         process, pool = _pool()
         if process == os.getpid():

@@ -12,7 +12,7 @@ import numpy as np
 
 from dcrfae.core.arrays import Array
 from dcrfae.core.compiling import kernel
-from dcrfae.core.threads import Thread, forked, launch
+from dcrfae.core.threads import Thread, available, forked, launch
 from dcrfae.trees.cpu.circuit import CircuitOf, evaluate, finite, gather, groups, operands, term
 from dcrfae.trees.cpu.lanes import LANES, Lanes, add_product, exp, load, maximum, splat, store
 
@@ -26,7 +26,10 @@ def covariance(circuit_of: CircuitOf, scores: Array, lengths: Array, direction: 
     for n, alike in groupby(groups(lengths), key=itemgetter(1)):
         each = [rows for rows, _ in alike]
         arrays = scores, lengths, np.concatenate(each), direction, result
-        launch(_run, *circuit_of(n), *arrays, most=len(each))
+        nodes, cells = circuit_of(n)
+        # Made here, since each thread's own heap would give it back to the system after each call.
+        memory = np.empty((min(len(each), available()), 4, cells, LANES))
+        launch(_run, nodes, memory, *arrays, most=len(memory))
     return result
 
 
@@ -109,7 +112,7 @@ def _backward(nodes: Array, values: Array, in_logs: bool, means: Array, uses: Ar
 @kernel(nogil=True)
 def _run(
     nodes: Array,
-    cells: int,
+    memory: Array,
     scores: Array,
     lengths: Array,
     order: Array,
@@ -120,10 +123,11 @@ def _run(
     if forked(thread):
         return
     first, step, _ = thread
+    own = memory[first]
+    values, means, uses = own[:1], own[1:2], own[2:]
     for start in range(first * LANES, len(order), step * LANES):
         rows = order[start : start + LANES]
-        values, means = np.zeros((1, cells, LANES)), np.zeros((1, cells, LANES))
-        uses = np.zeros((2, cells, LANES))
+        own.fill(0.0)
         gather(scores, lengths, rows, values, -np.inf)
         gather(direction, lengths, rows, means, 0.0)
         size = lengths[rows[0]] + 1
