@@ -35,6 +35,19 @@ def _copy_scores(scores: Array, n: int, incoming: Array, entry: Array) -> None:
                 incoming[child, head] = floor
 
 
+@kernel(inline="always")
+def _best_head(n: int, node: int, incoming: Array, owner: Array) -> int:
+    """The first of the best words outside the node, or 0 if it holds them all."""
+    row, best = np.uint64(node), -np.inf
+    for word in range(n):  # this loop has no branch, and the next only one that is hard to predict
+        gain = incoming[row, word + 1]
+        best = max(best, gain if owner[word + 1] != node else -np.inf)
+    for word in range(n):
+        if (owner[word + 1] != node) & (not incoming[row, word + 1] < best):
+            return word + 1
+    return 0
+
+
 @kernel()
 def _contract(n: int, incoming: Array, entry: Array, tables: Array) -> int:
     """Follow best heads, merging each cycle that closes. Returns the node that holds all words.
@@ -47,10 +60,7 @@ def _contract(n: int, incoming: Array, entry: Array, tables: Array) -> int:
         owner[word], chosen[word], parent[word] = word, 0, 0
     node, last, depth = 1, n, 0
     while True:
-        best, head = -np.inf, 0
-        for word in range(1, n + 1):
-            if owner[word] != node and (incoming[node, word] > best or not head):
-                best, head = incoming[node, word], word
+        head = _best_head(n, node, incoming, owner)
         if not head:
             return node
         chosen[node], path[depth] = head, node
@@ -64,13 +74,16 @@ def _contract(n: int, incoming: Array, entry: Array, tables: Array) -> int:
             is_first, depth = member == 0, depth - 1
             member = path[depth]
             parent[member], lost = last, incoming[member, chosen[member]]
+            ours, theirs = np.uint64(last), np.uint64(member)
             for word in range(n + 1):
-                gain = incoming[member, word] - lost
-                if is_first or gain > incoming[last, word]:
-                    incoming[last, word], entry[last, word] = gain, entry[member, word]
-        for word in range(1, n + 1):
-            if parent[owner[word]] == last:
-                owner[word] = last
+                gain, before = incoming[theirs, word] - lost, incoming[ours, word]
+                is_better = is_first | (gain > before)
+                new, old = entry[theirs, word], entry[ours, word]
+                incoming[ours, word] = gain if is_better else before
+                entry[ours, word] = new if is_better else old
+        for word in range(n):
+            own = owner[word + 1]
+            owner[word + 1] = own + (last - own) * (parent[np.uint64(own)] == last)
         node = last
 
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from dcrfae.classes.text import Inventory, Text
-from dcrfae.core.arrays import Ints, offsets_of
+from dcrfae.core.arrays import Ints
 from dcrfae.core.summary import SHOWN
 from dcrfae.parts.batch import Batch, by_length, send
 from dcrfae.parts.corruption.feature import feature_mask, kept_features
@@ -53,10 +53,15 @@ class HashedEncoder(Encoder):
             self.table.to(device)
         self.table.reserve(keys)
         self._report(keys)
-        starts = offsets_of(text.lengths**2)
-        if not self.features.rich and starts[-1] * self.features.width <= _REMEMBERED:
-            whole = Batch.of(text, np.arange(len(text))[None], device)
-            self._remembered, self.remembered_columns = (text, starts), self._hashed(whole)
+        if not self.features.rich and (text.lengths**2).sum() * self.features.width <= _REMEMBERED:
+            self._remember(text)
+
+    def _remember(self, text: Text) -> None:
+        starts, parts = np.zeros(len(text), np.int64), list[Tensor]()
+        for batch in by_length(text, 1, self.table.weight.device):
+            starts[batch.chosen[0]] = sum(map(len, parts)) + batch.first_arcs
+            parts.append(self._hashed(batch))
+        self._remembered, self.remembered_columns = (text, starts), torch.cat(parts)
 
     def reserve(self, corrupted: Batch) -> None:
         """Corruption makes features that the clean text lacks. No step has to grow the table."""
