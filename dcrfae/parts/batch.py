@@ -193,8 +193,7 @@ class Batch:
     @_shared
     def first_arcs(self) -> Ints:
         """`[batch]`, on the host: where each sentence starts in `arcs`."""
-        counts: Ints = self.lengths.numpy() ** 2
-        return offsets_of(counts)[:-1]
+        return offsets_of(self.lengths.numpy() ** 2)[:-1]
 
     @_shared
     def cells(self) -> Tensor:

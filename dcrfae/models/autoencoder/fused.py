@@ -35,6 +35,7 @@ class _Visit(NamedTuple):
 class FusedSteps:
     """For hard EM on a model that it `suits`. `mu` is 0 where there is no noise."""
 
+    @np.errstate(all="ignore")  # the epoch loop reports a run that diverges
     def __init__(self, model: Autoencoder, mu: float, sign: int) -> None:
         assert isinstance(model.encoder, HashedEncoder)
         self.model, self.encoder, self.mu, self.sign = model, model.encoder, float(mu), sign
@@ -49,9 +50,11 @@ class FusedSteps:
         is_fused = isinstance(model.encoder, HashedEncoder) and model.encoder.is_fused
         return is_fused and not model.has_valence and model.decoding.in_training == "none"
 
+    @np.errstate(all="ignore")
     def e_step(self, noisy: Batch, output: Output) -> OneTree:
         return OneTree(output.batch, torch.from_numpy(self._visit(noisy, output).heads))
 
+    @np.errstate(all="ignore")
     def encoder_step(self, noisy: Batch, output: Output, optimizer: Optimizer) -> Tensor:
         """As the trainer's."""
         assert isinstance(optimizer, ProximalAdagrad)

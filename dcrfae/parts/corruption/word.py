@@ -34,10 +34,8 @@ class WordCorruption:
         members: list[int] = []
         self.places, self.others = np.zeros((2, len(inventory)), np.int64)
         for tags in groups.values():
-            self.places[tags], self.others[tags] = (
-                len(members) + np.arange(len(tags)),
-                len(tags) - 1,
-            )
+            self.places[tags] = len(members) + np.arange(len(tags))
+            self.others[tags] = len(tags) - 1
             members += 2 * tags
         self.members = np.array(members)
         self.is_idle = len(groups) == len(inventory)

@@ -27,7 +27,7 @@ class Table(nn.Module):
     keys: Tensor  # [columns]: a feature that uses the column, or -1 - its slot if it has no name
 
     def __init__(self, bits: int, runs: int, key_limit: int = 0) -> None:
-        """All keys are below `key_limit`, unless it is 0."""
+        """The keys that the fused kernels meet are below `key_limit`, unless it is 0."""
         super().__init__()
         self.bits = bits
         # With few classes, the CPU notes each key's column when it first meets it. That spares the
