@@ -60,6 +60,11 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     return decorate
 
 
+def inner(function: Callable[..., Any]) -> Any:
+    """For a function that only kernels call. It has no entry from Python, so it compiles faster."""
+    return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
+
+
 @cache
 def _cache_root() -> Path | None:
     """The first that can be written to of NUMBA_CACHE_DIR, the package and the user's cache."""

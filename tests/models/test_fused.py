@@ -3,6 +3,7 @@
 import pytest
 import torch
 
+from dcrfae.models.autoencoder.fused import FusedSteps
 from dcrfae.parts.encoders.hashed.encoder import HashedEncoder
 from tests.support import same_state, started, whole
 
@@ -16,10 +17,11 @@ SETTINGS = [
 
 
 @pytest.mark.parametrize("settings", SETTINGS, ids=str)
-def test_an_epoch_gives_the_trainers_own_weights_bit_for_bit(small, settings):
-    fused, plain = (started(small, **settings) for _ in range(2))
-    plain.fused = None
-    assert fused.fused
+def test_the_start_and_an_epoch_give_the_trainers_own_weights(small, settings, monkeypatch):
+    fused = started(small, **settings)
+    monkeypatch.setattr(FusedSteps, "suits", lambda _: False)
+    plain = started(small, **settings)
+    assert fused.fused and not plain.fused
     found, expected = fused.train_epoch(1), plain.train_epoch(1)
     assert found == {name: pytest.approx(values, rel=1e-12) for name, values in expected.items()}
     for run in range(len(fused.seeds)):

@@ -4,6 +4,7 @@ On short sentences, PyTorch's cost for each operation is several times that of t
 `trainer.py` and `em.py` define the steps and the symbols. These give the same weights, bit for bit.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from torch import Tensor
 from dcrfae.core.arrays import Array, Ints
 from dcrfae.core.compiling import kernel
 from dcrfae.models.autoencoder.model import Autoencoder
+from dcrfae.models.base import Posteriors
 from dcrfae.parts.batch import Batch
 from dcrfae.parts.decoders.decoder import Output
 from dcrfae.parts.encoders.base import Optimizer
@@ -74,6 +76,20 @@ class FusedSteps:
             gradient += visit.clean_bags.gradient(shape, of_clean, zeros)
         optimizer.follow(torch.from_numpy(gradient))
         return torch.from_numpy(totals)
+
+    @np.errstate(all="ignore")
+    def imitate(
+        self, posteriors: Posteriors, batches: Iterable[Batch], optimizer: Optimizer
+    ) -> None:
+        """As the model's: the gradient in φ is the marginals less the posteriors."""
+        assert isinstance(optimizer, ProximalAdagrad)
+        weight = self.encoder.sparse_weights().numpy()
+        for batch in batches:
+            bags = self.encoder.fused_bags(batch)
+            phi = torch.from_numpy(bags.scores(weight, batch.grid)[0])
+            slopes = self.trees.sums(phi, batch.lengths, True)[1] - posteriors(batch).float()
+            gradient = bags.gradient(weight.shape, slopes.numpy(), np.zeros(batch.grid, np.float32))
+            optimizer.follow(torch.from_numpy(gradient))
 
     def _visit(self, noisy: Batch, output: Output) -> _Visit:
         model, batch, weight = self.model, output.batch, self.encoder.sparse_weights().numpy()

@@ -93,7 +93,8 @@ class AutoencoderTrainer(Trainer):
         lr = options.start_lr if isinstance(model.encoder, HashedEncoder) else self.settings.lr
         optimizer = model.encoder.optimizer(lr, options.start_l1)
         for number in range(options.start_passes):
-            model.imitate(for_encoder, self.shuffled(options.batch_size, 0, number), optimizer)
+            batches = self.shuffled(options.batch_size, 0, number)
+            (self.fused or model).imitate(for_encoder, batches, optimizer)
 
     def _agreeing(self, posteriors: Posteriors) -> Posteriors:
         """In a sentence with known arcs, the trees that have them share out all the weight."""

@@ -8,13 +8,13 @@ e, and `incomplete[h, c]` scores the arc h → c with everything between the two
 import numpy as np
 
 from dcrfae.core.arrays import Array
-from dcrfae.core.compiling import kernel
+from dcrfae.core.compiling import inner, kernel
 from dcrfae.core.threads import Thread, forked
 from dcrfae.trees.cpu.groups import gather, gather_sides, side_of
 from dcrfae.trees.cpu.lanes import LANES, Lanes, charts, load, maximum, splat, store
 
 
-@kernel()
+@inner
 def _with_valence(head: int, child: int, incomplete: Array, complete: Array) -> Lanes:
     """The best of what lies between an arc's ends, with the bonus for a side's first child."""
     left, right, best = min(head, child), max(head, child), splat(-np.inf)
@@ -25,7 +25,7 @@ def _with_valence(head: int, child: int, incomplete: Array, complete: Array) -> 
     return best
 
 
-@kernel()
+@inner
 def _fill_chart(n: int, incomplete: Array, complete: Array, by_end: Array, valence: bool) -> None:
     """`incomplete` comes holding the arcs' own scores."""
     for left in range(n - 1, 0, -1):
@@ -45,7 +45,7 @@ def _fill_chart(n: int, incomplete: Array, complete: Array, by_end: Array, valen
                 store(by_end, end, head, maximum(arc, best))
 
 
-@kernel()
+@inner
 def _read_tree(
     n: int, lane: int, incomplete: Array, complete: Array, stack: Array, heads: Array, valence: bool
 ) -> None:
@@ -92,13 +92,13 @@ def run(
     if first * LANES >= len(order):
         return
     size = lengths[order[first * LANES]] + 1
-    memory, stack = charts(3, size), np.zeros((size + 1, 2), np.int64)
+    memory, stack = charts(np.int64(3), size), np.zeros((size + 1, 2), np.int64)
     incomplete, complete, by_end = memory[0], memory[1], memory[2]
     for start in range(first * LANES, len(order), step * LANES):
         rows = order[start : start + LANES]
         gather(scores, lengths, rows, incomplete)
         if valence:
-            gather_sides(scores, lengths, rows, incomplete, False)
+            gather_sides(scores, lengths, rows, incomplete, np.bool_(False))
         _fill_chart(lengths[rows[0]], incomplete, complete, by_end, valence)
         for lane, row in enumerate(rows):
             _read_tree(lengths[row], lane, incomplete, complete, stack, heads[row], valence)

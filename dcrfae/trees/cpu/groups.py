@@ -7,18 +7,18 @@ before it is cut into groups, so that a group's sentences are nearly always of o
 import numpy as np
 
 from dcrfae.core.arrays import Array
-from dcrfae.core.compiling import kernel
+from dcrfae.core.compiling import inner, kernel
 from dcrfae.trees.cpu.lanes import Lanes, exp, if_greater, load, maximum, splat, store
 
 
-@kernel()
+@inner
 def clear(chart: Array, n: int, value: float) -> None:
     for head in range(n + 1):
         for child in range(n + 1):
             store(chart, head, child, splat(value))
 
 
-@kernel()
+@inner
 def gather(scores: Array, lengths: Array, rows: Array, chart: Array) -> None:
     """Copy the arcs' scores, with -inf wherever a sentence has no arc."""
     n = lengths[rows[0]]
@@ -32,7 +32,7 @@ def gather(scores: Array, lengths: Array, rows: Array, chart: Array) -> None:
         store(chart, word, word, splat(-np.inf))
 
 
-@kernel()
+@inner
 def gather_sides(scores: Array, lengths: Array, rows: Array, chart: Array, weights: bool) -> None:
     """Copy the scores of valence, which `trees/valence.py` lays out, or their exponentials."""
     for lane in range(len(rows)):
@@ -49,7 +49,7 @@ def side_of(head: int, child: int) -> tuple[int, int]:
     return (head, head) if child > head else (0, head - 1)
 
 
-@kernel()
+@inner
 def scatter(chart: Array, lengths: Array, rows: Array, results: Array) -> None:
     for lane in range(len(rows)):
         row = np.uint64(rows[lane])

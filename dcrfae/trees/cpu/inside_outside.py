@@ -9,7 +9,7 @@ is not far above that. Valence may weigh more than 1, and raises the bar by as m
 import numpy as np
 
 from dcrfae.core.arrays import Array
-from dcrfae.core.compiling import kernel
+from dcrfae.core.compiling import inner, kernel
 from dcrfae.core.threads import Thread, forked
 from dcrfae.trees.cpu.groups import clear, exponentiate, gather, gather_sides, scatter, side_of
 from dcrfae.trees.cpu.lanes import (
@@ -28,7 +28,7 @@ _LONGEST = 300
 _LOG_LEAST, _LOG_GROWTH = np.log(1e-290), np.log(6.75)
 
 
-@kernel()
+@inner
 def _with_valence(head: int, child: int, weight: Array, complete: Array) -> Lanes:
     """The weight of what lies between an arc's ends, with the bonus for a side's first child."""
     left, right, total = min(head, child), max(head, child), splat(0.0)
@@ -39,7 +39,7 @@ def _with_valence(head: int, child: int, weight: Array, complete: Array) -> Lane
     return total
 
 
-@kernel()
+@inner
 def _back_through_valence(
     head: int, child: int, outer: Lanes, weight: Array, complete: Array, arcs: Array, spans: Array
 ) -> None:
@@ -54,7 +54,7 @@ def _back_through_valence(
         add_product(spans, right, k + 1, share, ours)
 
 
-@kernel()
+@inner
 def _inside(n: int, weight: Array, incomplete: Array, complete: Array, valence: bool) -> None:
     for left in range(n, 0, -1):
         store(complete, left, left, splat(1.0))
@@ -79,7 +79,7 @@ def _inside(n: int, weight: Array, incomplete: Array, complete: Array, valence: 
                 store(complete, head, end, arc + rest)
 
 
-@kernel()
+@inner
 def _outside(
     n: int,
     weight: Array,
@@ -125,7 +125,7 @@ def run(
     first, step, _ = thread
     if first * LANES >= len(order):
         return
-    memory = charts(5, min(lengths[order[0]], _LONGEST) + 1)
+    memory = charts(np.int64(5), min(lengths[order[0]], _LONGEST) + 1)
     weight, incomplete, complete = memory[0], memory[1], memory[2]
     arcs, spans = memory[3], memory[4]
     for start in range(first * LANES, len(order), step * LANES):
@@ -138,7 +138,7 @@ def run(
         gather(scores, lengths, rows, weight)
         shift = exponentiate(weight, longest)
         if valence:
-            gather_sides(scores, lengths, rows, weight, True)
+            gather_sides(scores, lengths, rows, weight, np.bool_(True))
         _inside(longest, weight, incomplete, complete, valence)
         clear(arcs, longest, 0.0)
         clear(spans, longest, 0.0)

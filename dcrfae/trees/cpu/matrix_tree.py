@@ -74,7 +74,7 @@ def run(
     first, step, _ = thread
     if first * LANES >= len(order):
         return
-    memory = charts(3, lengths[order[first * LANES]] + 1)
+    memory = charts(np.int64(3), lengths[order[first * LANES]] + 1)
     weight, reduced, slope = memory[0], memory[1], memory[2]
     for start in range(first * LANES, len(order), step * LANES):
         rows = order[start : start + LANES]
