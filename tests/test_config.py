@@ -23,7 +23,7 @@ def test_compose_agrees_with_hydra(group, option):
     with initialize_config_dir(str(config.CONF), version_base="1.3"):
         values = compose("config", [f"{group}={option}", "p=0.2", "prior.weight=3"])
     ours = config.compose(**{group: option, "p": 0.2, "prior.weight": 3})
-    assert replace(config.typed(config.Train, values), out="") == ours
+    assert replace(config.typed(config.Train, config.resolved(values)), out="") == ours
 
 
 def test_defaults():
@@ -84,7 +84,7 @@ def test_every_key_is_documented():
 
 def hydra_settings(*overrides):
     with initialize_config_dir(str(config.CONF), version_base="1.3"):
-        return config.typed(config.Train, compose("config", list(overrides)))
+        return config.typed(config.Train, config.resolved(compose("config", list(overrides))))
 
 
 def test_a_choice_beats_the_default_of_a_model():

@@ -1,11 +1,12 @@
 """The command line: what Hydra is given of it, and what it says beyond the settings' values."""
 
+import glob
 import os
 import re
 from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.overrides_parser import OverridesParser
@@ -13,6 +14,7 @@ from hydra.core.override_parser.types import Override, Quote, QuotedString
 from omegaconf import DictConfig, OmegaConf
 
 from dcrfae import config
+from dcrfae.config.escaping import escaped
 from dcrfae.config.keys import Role, having, is_table
 from dcrfae.core.errors import InputError
 
@@ -57,8 +59,10 @@ def _one(argument: str, command: str, sweeping: bool) -> str:
     """Accept `lang=` for `+lang=`, and file names that Hydra's grammar takes only in quotes."""
     key, equals, value = argument.partition("=")
     bare = key.lstrip("+") if key.lstrip("+") in _APPENDED else key
-    is_hydras = re.search(r"""^(['"]).*\1|^\[['"]|\$\{|^null$|^\[\]$""", value)
-    if bare in having(Role.NAME) and equals and not is_hydras:
+    if bare in having(Role.NAME) and (quoted := re.fullmatch(r"""(['"])(.*)\1""", value)):
+        value = _quoted(quoted[2]) if "${" in value and _is_text(bare, quoted[2]) else value
+    is_hydras = re.search(r"""^(['"]).*\1|^\[['"]|^null$|^\[\]$""", value)
+    if bare in having(Role.NAME) and equals and not is_hydras and _is_text(bare, value):
         if bare in having(Role.LIST) and value.startswith("[") and value.endswith("]"):
             value = f"[{','.join(_quoted(item.strip()) for item in value[1:-1].split(','))}]"
         elif not sweeping and bare != "lang":
@@ -72,8 +76,17 @@ def _one(argument: str, command: str, sweeping: bool) -> str:
     return key + equals + value
 
 
+def _is_text(key: str, value: str) -> bool:
+    """Hydra evaluates a reference such as `${seed}`, unless a file really has that name."""
+    if "${" not in value or key in having(Role.LITERAL):
+        return True
+    names = [value, *value.strip("[]").split(",")]
+    patterns = (os.path.expanduser(name.strip()) for name in names if "${" in name)  # noqa: PTH111
+    return any(glob.glob(pattern, recursive=True) for pattern in patterns)  # noqa: PTH207
+
+
 def _quoted(name: str) -> str:
-    name = os.path.expanduser(name)  # noqa: PTH111
+    name = escaped(os.path.expanduser(name))  # noqa: PTH111
     is_plain = re.fullmatch(r"[A-Za-z_/][\w./-]*", name, re.ASCII)
     return name if is_plain else QuotedString(name, Quote.single).with_quotes()
 
@@ -92,7 +105,7 @@ def modules_of(value: object) -> list[str]:
 
 def call_of(arguments: list[str]) -> Call:
     state = HydraConfig.get()
-    typed = [key for override in _overrides(state.overrides.task) for key in _keys(override)]
+    typed = [key for override in _task_overrides() for key in _keys(override)]
     given = [a for a in arguments if a.lstrip("+").partition("=")[0] in typed]
     swept = [
         override.key_or_group for override in _overrides(given) if override.is_sweep_override()
@@ -100,6 +113,11 @@ def call_of(arguments: list[str]) -> Call:
     sources = [source for source in state.runtime.config_sources if source.schema == "file"]
     folders = tuple(Path(source.path) for source in sources if Path(source.path) != config.CONF)
     return Call(typed, swept, folders)
+
+
+def _task_overrides() -> list[Override]:
+    """Return the job's arguments as they were typed, with no reference evaluated."""
+    return _overrides(cast(list[str], OmegaConf.to_container(HydraConfig.get().overrides.task)))
 
 
 def _overrides(arguments: Iterable[str]) -> list[Override]:
@@ -112,6 +130,6 @@ def _keys(override: Override) -> list[str]:
 
 def empty_tables(values: DictConfig) -> None:
     """Hydra would merge `prior.leaves={}` into the table, and so change nothing."""
-    for override in _overrides(HydraConfig.get().overrides.task):
+    for override in _task_overrides():
         if is_table(override.key_or_group) and override.value() == {}:
             OmegaConf.update(values, override.key_or_group, {}, merge=False)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from dcrfae import config
+from dcrfae.config.escaping import unescaped
 from dcrfae.config.keys import Role, has, having
 from dcrfae.core.errors import InputError
 from dcrfae.learning.splits import SPLITS
@@ -64,7 +65,7 @@ def _read_run(path: Path) -> tuple[Values, Values] | None:
         return None
     try:
         metrics = json.loads(path.read_bytes())
-        settings = _flat(yaml.safe_load(written.read_bytes()))
+        settings = _flat(unescaped(yaml.safe_load(written.read_bytes())))
         accuracies = config.flatten({s: metrics[s] for s in SPLITS if s in metrics})
         scored = {name: float(value) for name, value in accuracies if value is not None}
     except (ValueError, TypeError, AttributeError, yaml.YAMLError) as error:

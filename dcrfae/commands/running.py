@@ -40,10 +40,11 @@ def run(command: str) -> None:
         with nullcontext() if sweeping else one_line_errors():
             try:
                 arguments.empty_tables(values)
-                settings = config.typed(schema, values)
+                call = arguments.call_of(given)
+                settings = config.typed(schema, config.resolved(values, call.typed))
                 registry.import_modules(arguments.modules_of(settings.imports))  # in a worker too
                 # Not before now, so that a mistake is reported without waiting for PyTorch.
-                return _imported(command).main(settings, arguments.call_of(given))
+                return _imported(command).main(settings, call)
             except Exception as error:
                 error.__dict__[_FROM_JOB] = True
                 raise

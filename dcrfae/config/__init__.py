@@ -1,7 +1,15 @@
 """Typed settings. Their defaults live in conf/, which Hydra and `compose` both read."""
 
 from dcrfae.config.checks import at_least, one_of, require
-from dcrfae.config.composing import compose, keys_of, options, own_keys, typed, unknown_key
+from dcrfae.config.composing import (
+    compose,
+    keys_of,
+    options,
+    own_keys,
+    resolved,
+    typed,
+    unknown_key,
+)
 from dcrfae.config.folder import CONF, Folders
 from dcrfae.config.keys import Role, flatten
 from dcrfae.config.schema import (
@@ -47,6 +55,7 @@ __all__ = [
     "options",
     "own_keys",
     "require",
+    "resolved",
     "typed",
     "unknown_key",
 ]

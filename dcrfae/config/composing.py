@@ -1,42 +1,51 @@
 """From conf/ and given values to typed settings, without Hydra and its global state."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import ConfigKeyError, MissingMandatoryValue, OmegaConfBaseException
+from omegaconf import MISSING, DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
 
 from dcrfae.config import own_parts
+from dcrfae.config.conversion import UnknownKey, converted, required
+from dcrfae.config.escaping import escaped
 from dcrfae.config.folder import CONF, Folders, files_of
 from dcrfae.config.keys import flatten, in_table
 from dcrfae.config.schema import Tags, Train
-from dcrfae.core.errors import InputError, unknown
+from dcrfae.core.errors import InputError, first_line, unknown
 
 T = TypeVar("T")
 
 
-def typed(schema: type[T], values: Mapping[str, Any] | DictConfig, section: str = "") -> T:
-    """Check `values` against a dataclass, and make one. `section` starts their keys in errors."""
+def typed(schema: type[T], values: Mapping[str, Any], section: str = "") -> T:
+    """Check plain values against a dataclass, and make one. `section` names them in errors."""
     try:
-        if isinstance(values, DictConfig):
-            resolved = cast(dict[str, Any], OmegaConf.to_container(values, resolve=True))
-            values = {key.lstrip("_"): value for key, value in resolved.items()}
-            values.pop("tuned", None)  # the table that other keys have looked their values up in
-        return cast(T, OmegaConf.to_object(OmegaConf.merge(OmegaConf.structured(schema), values)))
-    except MissingMandatoryValue as error:
-        raise InputError(f"{section}{error.full_key}= is required; see --help") from error
-    except ConfigKeyError as error:
-        raise unknown_key(f"{section}{error.full_key}") from error
+        return cast(T, converted(schema, values, section))
+    except UnknownKey as error:
+        raise unknown_key(str(error)) from error
+
+
+def resolved(config: DictConfig, given: Collection[str] = ()) -> dict[str, Any]:
+    """Evaluate the references in composed settings, and return plain values.
+
+    In conf/, `???` marks a key that is required. In one of the `given` keys, it is text.
+    """
+    try:
+        values = cast(dict[str, Any], OmegaConf.to_container(config, resolve=True))
     except OmegaConfBaseException as error:
-        if isinstance(values, DictConfig) and "tuned" in values:
+        if "tuned" in config:
             raise InputError(
                 "+tuned= has no settings for this +lang, prior and variant; see conf/tuned"
             ) from error
-        raise InputError(
-            f"{section}{error.full_key or 'a setting'}: {str(error).splitlines()[0]}"
-        ) from error
+        raise InputError(f"{error.full_key or 'a setting'}: {first_line(error)}") from error
+    values = {key.lstrip("_"): value for key, value in values.items()}
+    values.pop("tuned", None)  # the table that other keys have looked their values up in
+    for key, value in values.items():
+        if value == MISSING and key not in given:
+            raise required(key)
+    return values
 
 
 def options(group: str, folders: Folders = ()) -> list[str]:
@@ -48,7 +57,7 @@ def compose(folders: Folders = (), /, **settings: Any) -> Train:
     """Settings as `dcrfae.train` would make them.
 
     A section's keys are given dotted or in a dict: `prior={"name": "ud", "weight": 2}`.
-    `folders` are the user's own, with further options.
+    Strings stay as they are. `folders` are the user's own, with further options.
     """
     flat = own_parts.named(dict(flatten(settings)))
     config = _compose("config", flat, folders)
@@ -56,12 +65,13 @@ def compose(folders: Folders = (), /, **settings: Any) -> Train:
     OmegaConf.set_struct(config, True)
     for key, value in flat.items():
         try:
-            OmegaConf.update(config, key, _plain(value), merge=False, force_add=in_table(key))
+            literal = escaped(_plain(value))
+            OmegaConf.update(config, key, literal, merge=False, force_add=in_table(key))
         except OmegaConfBaseException as error:
             if key in dict(flatten(_container(config))):
-                raise InputError(f"{key}: {str(error).splitlines()[0]}") from error
+                raise InputError(f"{key}: {first_line(error)}") from error
             raise unknown_key(key) from error
-    return typed(Train, config)
+    return typed(Train, resolved(config, flat))
 
 
 def keys_of(command: str) -> list[str]:

@@ -10,6 +10,7 @@ class Role(Flag):
     TABLE = auto()  # its keys are the user's; entries are merged into it, and `{}` empties it
     NAME = auto()  # may have characters that Hydra takes only in quotes
     LIST = auto()  # may also be a `[list]` of such names
+    LITERAL = auto()  # a `${` in it is always text, and never refers to another key
     NOT_IN_FIT = auto()
     NOT_IN_STAGE = auto()
     NOT_RECORDED = auto()  # does not decide the model, or does so by what it reads
@@ -76,8 +77,8 @@ KEYS = {
     "tags.text": _FILES,
     "tags.words": _FILE,
     "text": Role.NOT_IN_STAGE,
-    "text.letters": Role.NAME | Role.NOT_IN_FOLDER_NAME,
-    "text.stops": Role.NAME | Role.NOT_IN_FOLDER_NAME,
+    "text.letters": Role.NAME | Role.LITERAL | Role.NOT_IN_FOLDER_NAME,
+    "text.stops": Role.NAME | Role.LITERAL | Role.NOT_IN_FOLDER_NAME,
     # Running
     "device": _MACHINE | Role.NOT_IN_STAGE,
     "imports": _FOLDER | _FILES,
@@ -88,11 +89,12 @@ KEYS = {
     "trees.name": _MACHINE,
     # The other commands
     "baseline": _FILES,
+    "exclude": _FILES,
     "gold": _FILES,
-    "ids": Role.NAME | Role.LIST,
+    "ids": Role.NAME | Role.LITERAL | Role.LIST,
     "input": _FILES,
-    "json": _FILE,
-    "output": _FILE,
+    "json": _FILE | Role.LITERAL,
+    "output": _FILE | Role.LITERAL,
     "system": _FILES,
 }
 

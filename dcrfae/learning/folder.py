@@ -12,6 +12,7 @@ import filelock
 from omegaconf import OmegaConf
 
 from dcrfae import config
+from dcrfae.config.escaping import escaped
 from dcrfae.core.errors import InputError
 from dcrfae.core.files import drafts, write_json, write_text
 from dcrfae.learning.preparing import Learner
@@ -103,7 +104,7 @@ class RunFolder:
             for name in _WRITTEN:
                 for draft in drafts(folder / name):
                     draft.unlink()
-            write_text(folder / "config.yaml", OmegaConf.to_yaml(asdict(settings)))
+            write_text(folder / "config.yaml", OmegaConf.to_yaml(escaped(asdict(settings))))
 
     def save_checkpoint(self, history: list[Figures]) -> None:
         tensors: Tensors = {}

@@ -11,6 +11,7 @@ import yaml
 from dcrfae import config
 from dcrfae.classes.text import Inventory, Text
 from dcrfae.config import Role, keys
+from dcrfae.config.escaping import unescaped
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.learning.stages import Stage
 from dcrfae.saving import digest
@@ -24,7 +25,8 @@ def read_settings(folder: Path) -> dict[str, Any] | None:
         settings = yaml.load((folder / "config.yaml").read_bytes(), _LOADER)
     except (OSError, yaml.YAMLError):
         return None
-    return settings if isinstance(settings, dict) and "regularizer" in settings else None
+    is_ours = isinstance(settings, dict) and "regularizer" in settings
+    return unescaped(settings) if is_ours else None
 
 
 def record_of(

@@ -271,7 +271,7 @@ class Trainer(ABC):
 def options_of(settings: config.Learning, schema: type[T]) -> T:
     """The keys of `model`."""
     values = {key: value for key, value in settings.model.items() if key != "name"}
-    return config.typed(schema, values, "model.")
+    return config.typed(schema, values, "model")
 
 
 def prefixed(prefix: str, tensors: Tensors) -> Tensors:
