@@ -3,6 +3,7 @@ defaults:
   - command
   - reading
   - parsing
+  - loading
   - _self_
   - override hydra/job_logging: stderr
   - override hydra/help: evaluate
@@ -14,6 +15,7 @@ system_encoding: utf-8
 punctuation: false
 max_length: null
 json: null
+overwrite: false
 
 tags:
   map: null

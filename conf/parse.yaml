@@ -3,6 +3,7 @@ defaults:
   - command
   - reading
   - parsing
+  - loading
   - _self_
   - trees: auto
   - override hydra/job_logging: stderr
@@ -11,10 +12,11 @@ defaults:
 _model: ???  # model= on the command line
 input: ???
 output: null
+overwrite: false
 keep: false
+draft: true
 confidence: false
 decode: null  # as the model was trained
-device: auto
 
 trees:
   projective: null  # as the model was trained

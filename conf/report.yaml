@@ -8,3 +8,4 @@ defaults:
 input: ???
 output: null
 metric: null
+overwrite: false

@@ -3,6 +3,7 @@ defaults:
   - command
   - reading
   - parsing
+  - loading
   - _self_
   - override hydra/job_logging: stderr
   - override hydra/help: show
@@ -12,6 +13,7 @@ input: null
 gold: null
 baseline: null
 output: dcrfae.html
+overwrite: false
 sentences: 50
 ids: null
 pick: first

@@ -3,6 +3,7 @@ defaults:
   - command
   - reading
   - parsing
+  - loading
   - _self_
   - override hydra/job_logging: stderr
   - override hydra/help: suggest
@@ -11,6 +12,9 @@ _model: ???  # model= on the command line
 input: ???
 output: null
 overwrite: false
+exclude: null
+keep: true
+draft: true
 words: 300
 pick: useful
 seed: 0

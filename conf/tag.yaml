@@ -11,4 +11,10 @@ defaults:
 input: ???
 _model: null  # model= on the command line
 output: null
+overwrite: false
+draft: true
 top: 8
+device: auto
+
+tags:
+  encoder: ""  # with a model, where its pretrained encoder has moved

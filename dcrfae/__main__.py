@@ -10,6 +10,7 @@ COMMANDS = {
     "train": "learn a parser from sentences that have no trees, or only a few",
     "parse": "parse a file with a saved model",
     "suggest": "choose the sentences that are most worth correcting",
+    "accept": "take a file's drafts as right, so that training learns from them",
     "evaluate": "score parsed sentences against gold trees",
     "show": "draw parses and a model on an HTML page",
     "tag": "give words their classes, and describe those",

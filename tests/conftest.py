@@ -82,3 +82,11 @@ def universal_file(small, tmp_path_factory):
     path = tmp_path_factory.mktemp("universal") / "model"
     dcrfae.fit(small[:60], annotated=small[:5], preset="universal").save(path)
     return path
+
+
+@pytest.fixture(scope="session")
+def words_file(small, tmp_path_factory):
+    """The same, but of a parser that predicts its tags."""
+    path = tmp_path_factory.mktemp("words") / "model"
+    dcrfae.fit(small[:60], annotated=small[:5], preset="universal", tags="predicted").save(path)
+    return path

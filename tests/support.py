@@ -93,7 +93,10 @@ def tag_names(corpus, **keys):
 
 
 def same_state(first, second):
-    return first.keys() == second.keys() and all(torch.equal(first[k], second[k]) for k in first)
+    def is_same(one, other):
+        return one.shape == other.shape and torch.allclose(one, other, 0, 0, equal_nan=True)
+
+    return first.keys() == second.keys() and all(is_same(first[k], second[k]) for k in first)
 
 
 def with_columns(corpus, heads=None, relations=None):
@@ -114,3 +117,14 @@ def conllu(path, *sentences):
         blocks.append("".join(rows) + "\n")
     path.write_text("".join(blocks), encoding="utf-8")
     return path
+
+
+def edit(path, word, column, value):
+    """Change one cell of a file's first sentence, as an editor would."""
+    lines = path.read_text(encoding="utf-8").split("\n")
+    place = next(n for n, line in enumerate(lines) if line.startswith(f"{word}\t"))
+    cells = lines[place].split("\t")
+    assert cells[column] != value
+    cells[column] = value
+    lines[place] = "\t".join(cells)
+    path.write_text("\n".join(lines), encoding="utf-8")

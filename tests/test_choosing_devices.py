@@ -12,8 +12,10 @@ from dcrfae import InputError, config
 from dcrfae.learning.preparing import prepare
 from dcrfae.trees import backends, devices, on_host
 from dcrfae.trees.backends import numba
+from dcrfae.trees.backends.checked import OPERATIONS
 from dcrfae.trees.devices import choose_device
 
+REAL = "dcrfae.trees.backends.triton"
 CUDA = torch.device("cuda")
 CACHED = devices._driver_problem, devices._pytorch_problem, backends.triton_problem, backends.choose
 
@@ -22,6 +24,7 @@ CACHED = devices._driver_problem, devices._pytorch_problem, backends.triton_prob
 def machine(monkeypatch):
     """Two GPUs whose tensors are really the CPU's, and a Triton that is really numba."""
     triton = SimpleNamespace(ONLY_DEVICE="cuda", argmax=numba.argmax, sums=numba.sums)
+    triton.length_with_same_kernel = pytest.importorskip(REAL).length_with_same_kernel
     state = SimpleNamespace(triton=triton, error=None)
     named, ones, to = backends._named, torch.ones, torch.Tensor.to
 
@@ -55,7 +58,7 @@ def failing(*_):
 def test_auto_takes_a_gpu_that_passes_the_check(machine):
     assert choose_device("auto") == choose_device("auto", "triton") == (CUDA, None)
     assert backends.automatic(CUDA) == "triton"
-    assert backends.choose("auto", CUDA) is machine.triton
+    assert backends.choose("auto", CUDA).triton is machine.triton
     assert choose_device("cpu") == choose_device("auto", "numba") == (devices.CPU, None)
 
 
@@ -162,3 +165,46 @@ def test_the_copying_back_end_gives_the_cpus_results():
     torch.testing.assert_close(
         on_host.sums(scores, lengths, True), numba.sums(scores, lengths, True)
     )
+
+
+@pytest.mark.parametrize(("words", "dtype"), [(30, "float32"), (90, "float32"), (9, "float64")])
+@pytest.mark.parametrize("operation", OPERATIONS)
+def test_each_kernel_is_checked_before_its_first_use(machine, operation, words, dtype, caplog):
+    """Only the kernel for this operation, length and type is wrong."""
+    dtype, run, kind = (
+        getattr(torch, dtype),
+        OPERATIONS[operation],
+        machine.triton.length_with_same_kernel,
+    )
+
+    def spoiled(scores, name):
+        is_wrong = (name, kind(scores.shape[1] - 1), scores.dtype) == (
+            operation,
+            kind(words),
+            dtype,
+        )
+        return -scores if is_wrong else scores
+
+    machine.triton.argmax = lambda scores, lengths: numba.argmax(spoiled(scores, "argmax"), lengths)
+    machine.triton.sums = lambda scores, lengths, arcs: numba.sums(
+        spoiled(scores, "marginals" if arcs else "log_partition"), lengths, arcs
+    )
+    batch = torch.randn(1, words + 1, words + 1, dtype=dtype), torch.tensor([words])
+    for _ in range(2):
+        torch.testing.assert_close(run(backends.choose("auto", CUDA), *batch), run(numba, *batch))
+    assert len(caplog.messages) == 1 and "disagree" in caplog.text
+    with pytest.raises(InputError, match="trees=triton, but Triton's kernels disagree"):
+        run(backends.choose("triton", CUDA), *batch)
+
+
+def test_the_checked_lengths_launch_the_kernels_of_all_others(monkeypatch):
+    triton, launched = pytest.importorskip(REAL), []
+
+    def note(scores, counts, charts, *_, **options):
+        launched.append((charts.dtype, options))
+
+    monkeypatch.setattr(triton.eisner, "kernel", {(1,): note})
+    for words in range(1, 130):
+        for own in (words, triton.length_with_same_kernel(words)):
+            triton.argmax(torch.zeros(1, own + 1, own + 1), torch.tensor([own]))
+        assert launched[-1] == launched[-2]

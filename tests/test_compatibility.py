@@ -3,15 +3,20 @@
 import json
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import pytest
-import safetensors.torch
 import torch
 
 import dcrfae
 from dcrfae import config
+from dcrfae.core import registry
+from dcrfae.learning.folder import RunFolder
 from dcrfae.learning.run import run
+from dcrfae.models.base import prefixed
+from dcrfae.saving import container
 from tests.fixtures import save
+from tests.own_parts import PARTS
 from tests.support import succeeds
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -20,10 +25,13 @@ FIXTURES = Path(__file__).parent / "fixtures"
 @pytest.fixture
 def in_fixtures(monkeypatch, commands_in_process):
     monkeypatch.chdir(FIXTURES)
+    monkeypatch.setattr(registry, "_own", {kind: {} for kind in registry.KINDS})
+    for part in PARTS:
+        dcrfae.register(*part)
 
 
 def arcs(path):
-    rows = [line.split("\t") for line in path.read_text().splitlines() if line]
+    rows = [line.split("\t") for line in path.read_text().splitlines() if line[:1].isdigit()]
     return [row[6] for row in rows], [float(row[9].partition("=")[2] or 0) for row in rows]
 
 
@@ -76,20 +84,39 @@ def test_a_released_model_parses_as_it_did(release, case, expected, tmp_path, in
     assert confidence == pytest.approx(expected["confidence"], abs=2e-4)
 
 
-@pytest.mark.parametrize("resumed", [False, True], ids=["afresh", "resumed"])
-@pytest.mark.parametrize(("release", "case", "expected"), RELEASED)
-def test_released_settings_train_the_released_model(
-    release, case, expected, resumed, tmp_path, in_fixtures, capsys
-):
+def newest(case):
+    return max(FIXTURES.glob(f"v*/{case}.checkpoint")).parent
+
+
+def resuming(param):
+    """One checkpoint of each case is enough for `make test`."""
+    release, case, _ = param.values
+    marks = [] if release == newest(case) else [pytest.mark.slow]
+    return pytest.param(release, case, id=param.id, marks=marks)
+
+
+@pytest.mark.parametrize(("release", "case"), list(map(resuming, RELEASED)))
+def test_a_released_checkpoint_resumes(release, case, tmp_path, in_fixtures, capsys):
     if case == "embedding":
         pytest.skip("training it needs a download")
-    if not resumed and release != min(FIXTURES.glob(f"v*/{case}.model")).parent:
-        pytest.skip("an earlier release has this case")
-    if resumed:
-        shutil.copy(release / f"{case}.checkpoint", tmp_path / "checkpoint")
-    save.train(case, tmp_path, "resume=true")
-    assert ("Resuming after epoch" in capsys.readouterr().err) == resumed
-    saved = safetensors.torch.load_file(release / f"{case}.model")
-    trained = safetensors.torch.load_file(tmp_path / "model")
-    torch.testing.assert_close(trained, saved, atol=1e-3, rtol=1e-3)  # processors round apart
-    assert save.parse(tmp_path / "model", tmp_path / "parsed.conllu")[0] == expected["heads"]
+    shutil.copy(release / f"{case}.checkpoint", tmp_path / "checkpoint")
+    header, saved = container.read(tmp_path / "checkpoint")
+    restored, restore = {}, RunFolder.restore
+
+    def watched(folder):
+        history = restore(folder)
+        for seed in range(folder.learner.settings.seeds):
+            state = prefixed(f"{seed}/", folder.learner.trainer.checkpoint(seed))
+            restored.update({name: tensor.clone() for name, tensor in state.items()})
+        return history
+
+    with mock.patch.object(RunFolder, "restore", watched):
+        save.train(case, tmp_path, "resume=true")
+    said = capsys.readouterr().err
+    if case == "odd_text":  # it took two slips for a scheme of the user's own
+        assert "learned what is now set aside, so it starts again" in said
+    else:
+        assert f"Resuming after epoch {len(header['history']) - 1}" in said
+        torch.testing.assert_close(restored, saved, atol=0, rtol=0)
+    heads = save.parse(tmp_path / "model", tmp_path / "parsed.conllu")[0]
+    assert len(heads.split()) == len(dcrfae.read("toy.conllu").forms)

@@ -79,3 +79,10 @@ def test_a_kernel_runs_once_on_each_thread_and_its_failure_is_raised(threads, re
     assert seen.tolist() == [used] * used + [0] * (4 - used)
     with pytest.raises(MemoryError):
         launch(_note_threads, seen, used - 1)
+
+
+def test_a_second_run_compiles_nothing(tmp_path):
+    command = [sys.executable, "-m", "dcrfae.train", "epochs=1", "out=run", "overwrite=true"]
+    for _ in range(2):
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert compiling.NOTICE not in done.stderr

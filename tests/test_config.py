@@ -69,7 +69,7 @@ def test_refusals(settings, cause):
 
 def test_every_key_is_documented():
     manual = (Path(__file__).parents[1] / "docs/configuration.md").read_text(encoding="utf-8")
-    for command in ("config", "parse", "suggest", "evaluate", "show", "report", "tag"):
+    for command in ("config", "parse", "suggest", "accept", "evaluate", "show", "report", "tag"):
         for key in config.keys_of(command):
             assert f"`{key}`" in manual or key.startswith("variant."), key
     for model in config.options("model"):
@@ -133,7 +133,7 @@ def test_tuned_settings_are_those_behind_the_tables(corpus):
     ConfigStore.instance().store(
         "wsj-sample.yaml", {"name": "wsj-sample", "treebank": None}, "lang"
     )
-    for language, keys in cells[::7]:
+    for language, keys in cells[::3]:
         chosen = (
             f"+lang={language}",
             f"variant={keys['variant']}",

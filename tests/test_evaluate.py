@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import INPUTS, refusal, succeeds
+from tests.support import INPUTS, conllu, evaluate, parse, refusal, succeeds, write_conllu
 
 CLEAN = INPUTS / "clean.conllu"
 
@@ -48,3 +48,24 @@ def test_the_same_trees_score_100(gold, system, more):
 def test_refusals(gold, system, cause):
     message = refusal("evaluate", f"gold={gold}.conllu", f"system={system}.conllu", cwd=INPUTS)
     assert cause in message and message.count("\n") == 1
+
+
+def test_whole_relations_get_a_figure_of_their_own(tmp_path):
+    tree = "it/PRON/2/subj is/AUX/0/root being/AUX/2/comp:aux done/VERB/3/comp:{}"
+    gold, system = (conllu(tmp_path / f"{n}.conllu", tree.format(n)) for n in ("aux", "pred"))
+    figures = evaluate(gold, system)
+    assert (figures["las"], figures["las_with_subtypes"]) == (100, 75)
+
+
+def test_invisible_characters_in_the_gold_words_make_no_difference(words_file, tmp_path):
+    gold = conllu(tmp_path / "gold.conllu", "fer\xadries/NOUN/2/nsubj left/VERB/0/root")
+    (tmp_path / "text.raw").write_text("fer\xadries left", encoding="utf-8")
+    system = parse(words_file, tmp_path / "text.raw", tmp_path / "out.conllu")
+    assert evaluate(gold, system)["words"] == 2
+
+
+def test_scoring_on_the_training_trees_is_named(universal_file, small, tmp_path, caplog):
+    evaluate(write_conllu(tmp_path / "new.conllu", small[100:105]), universal_file)
+    assert not caplog.messages
+    evaluate(write_conllu(tmp_path / "old.conllu", small[3:8]), universal_file)
+    assert "was trained on 2 of the 5 gold sentences" in caplog.text

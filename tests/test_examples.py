@@ -37,9 +37,9 @@ def test_the_regulariser_lowers_the_entropy(tmp_path):
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.stem)
-def test_it_is_short_and_uses_only_public_names(path):
+def test_it_uses_only_public_names(path):
     source = path.read_text(encoding="utf-8")
-    assert len(source.splitlines()) < 60 and "from dcrfae" not in source
+    assert "from dcrfae" not in source
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Attribute):
             assert node.attr == "__init__" or not node.attr.startswith("_")

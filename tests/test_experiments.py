@@ -10,6 +10,7 @@ import pytest
 import yaml
 from scipy import stats
 
+import dcrfae
 from dcrfae.corpus import synthetic
 from tests.processes import python
 
@@ -44,6 +45,7 @@ def folder(data, tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_the_paper(folder):
     shutil.copytree(folder / "ud2", folder / "function-head")
     arguments = "corpus.languages=[one,two]", f"tuned={folder}/conf/tuned"
@@ -78,15 +80,23 @@ def tables_of(page):
     }
 
 
+@pytest.mark.slow
 def test_the_presets(folder):
     experiment("presets", folder)
     tables = tables_of(folder / "docs/presets.md")
     assert tables.keys() == tables_of(EXPERIMENTS.parent / "docs/presets.md").keys()
     best, *_, chain = (float(row[1].split()[0]) for row in tables["ud2"])
     assert best > chain
+    train, dev = (dcrfae.read(folder / f"ud2/basque/{name}.conllu") for name in ("train", "dev"))
+    for row, keys in zip(tables["ablation"], ({}, {"variant": "crfae"}), strict=False):
+        parser = dcrfae.fit(train, preset="best", epochs=1, data={"max_length": 4}, **keys)
+        assert float(row[1]) == pytest.approx(
+            dcrfae.score(dev, parser.parse_corpus(dev))["le15"], abs=0.06
+        )
     assert len({row[1] for row in tables["ablation"]}) > 3
 
 
+@pytest.mark.slow
 def test_the_word_classes(folder):
     experiment("classes", folder)
     tables = tables_of(folder / "docs/plain-text.md")

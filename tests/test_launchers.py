@@ -12,6 +12,7 @@ SWEEP = "-m", "+lang=toy", "epochs=1", "device=cpu", "out=sweep"
 
 
 @pytest.mark.parametrize("launcher", ["joblib", "submitit_local"])
+@pytest.mark.slow
 def test_a_launcher_trains_the_models_of_a_plain_run(launcher, data, tmp_path):
     pytest.importorskip(f"hydra_plugins.hydra_{launcher.removesuffix('_local')}_launcher")
     succeeds(

@@ -21,6 +21,7 @@ def test_from_standard_input_to_standard_output(model_file, tmp_path):
         "parse",
         f"model={model_file}",
         "input=-",
+        "draft=false",
         stdin=clean,
         cwd=tmp_path,
         PYTHONIOENCODING="ascii",
@@ -45,7 +46,7 @@ def test_a_mistake_gets_one_line(arguments, cause, tmp_path):
 @pytest.mark.parametrize("name", ["clean", "multiword", "one-word", "empty"])
 def test_right_trees_come_out_byte_for_byte(parse, name):
     source = INPUTS / f"{name}.conllu"
-    assert parse(source).read_bytes() == source.read_bytes()
+    assert parse(source, draft=False).read_bytes() == source.read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -65,16 +66,15 @@ def test_every_sentence_gets_a_tree_and_keeps_its_words(parse, name):
 def test_a_failed_parse_leaves_the_output_as_it_was(parse, tmp_path):
     (tmp_path / "out.conllu").write_text("earlier work")
     with pytest.raises(dcrfae.InputError, match="line 6"):
-        parse(INPUTS / "bad-columns.conllu")
+        parse(INPUTS / "bad-columns.conllu", overwrite=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier work"]
 
 
 def test_the_output_may_be_the_input(parse, tmp_path):
     source = tmp_path / "out.conllu"
     source.write_bytes((INPUTS / "bom-crlf.conllu").read_bytes())
-    assert (
-        parse(source).read_text().startswith("# sent_id = a\n1\tThe\t_\tDET\t_\t_\t2\tdep\t_\t_\n")
-    )
+    written = parse(source, overwrite=True, draft=False).read_text()
+    assert written.startswith("# sent_id = a\n1\tThe\t_\tDET\t_\t_\t2\tdep\t_\t_\n")
 
 
 def test_a_long_sentence_parses_up_to_max_words(parse, tmp_path):
@@ -93,7 +93,9 @@ def test_confidence_is_the_posterior_of_enumeration(parse, model_file, tmp_path)
     tags = "NOUN", "PUNCT", "NOUN", "ADV", "NOUN"
     rows = (f"{n}\tw\t_\t{tag}\t_\t_\t_\t_\t_\tA=b|Confidence=9\n" for n, tag in enumerate(tags, 1))
     source.write_text("".join(rows).replace("|Confidence=9\n3", "\n3"))
-    rows = [line.split("\t") for line in parse(source, confidence=True).read_text().split("\n")[:5]]
+    rows = [
+        line.split("\t") for line in parse(source, confidence=True).read_text().split("\n")[1:6]
+    ]
     assert rows.pop(1)[9] == "A=b", "punctuation is attached by rule"
 
     parser = dcrfae.load(model_file, device="cpu")

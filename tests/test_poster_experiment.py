@@ -1,5 +1,6 @@
 """experiments/poster.py, at its quick size, on synthetic text."""
 
+import csv
 import shutil
 
 import pytest
@@ -36,6 +37,7 @@ def test_missing_corpora_are_refused(more_text, tmp_path):
         more_text.articles(tmp_path)
 
 
+@pytest.mark.slow
 def test_the_tables_and_the_plot(folder):  # noqa: F811
     sentences = [sentence.words for sentence in synthetic.sentences("train")[100:200]]
     texts = {
@@ -52,7 +54,11 @@ def test_the_tables_and_the_plot(folder):  # noqa: F811
     assert {name: [row[0] for row in rows] for name, rows in tables.items()} == {
         name: [row[0] for row in rows] for name, rows in manual.items()
     }
-    assert len({row[1] for row in tables["induced classes"]}) > 1
+    with (folder / "runs.csv").open() as ledger:
+        tested = [row for row in csv.DictReader(ledger) if row["scope"] == "test"]
+    (clark,) = (row for row in tested if "tags=clark" in row["settings"])
+    shown = [float(cell) for cell in tables["induced classes"][0][1:]]
+    assert shown == pytest.approx([float(clark[f"{s}_all"]) for s in ("dev", "test")], abs=0.06)
     assert (folder / "docs/figures/amount-of-text.png").read_bytes().startswith(b"\x89PNG")
 
     # A second run finds every job done, and so needs no text.

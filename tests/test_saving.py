@@ -57,3 +57,10 @@ def test_a_file_names_no_code_to_run(model_file, tmp_path):
 def test_a_checkpoint_is_no_model():
     with pytest.raises(InputError, match="unfinished run; resume=true"):
         dcrfae.load(V1 / "fl.checkpoint")
+
+
+def test_a_header_that_the_format_cannot_hold_gets_one_line(model_file, tmp_path, monkeypatch):
+    monkeypatch.setattr(container, "_LARGEST_HEADER", 100)
+    with pytest.raises(dcrfae.InputError, match="train on less text"):
+        dcrfae.load(model_file).save(tmp_path / "model")
+    assert not list(tmp_path.iterdir())

@@ -1,11 +1,13 @@
 """`dcrfae suggest`."""
 
+import re
+
 import pytest
 
 import dcrfae
 from dcrfae import InputError, config
 from dcrfae.commands.suggest import suggest_files
-from tests.support import conllu, succeeds, with_columns, write_conllu
+from tests.support import conllu, parse, succeeds, with_columns, write_conllu
 
 
 def suggest(model, source, output, **settings):
@@ -47,8 +49,6 @@ def test_it_prefers_what_the_parser_doubts(universal_file, tmp_path):
 
 def test_it_does_not_write_over_corrections(universal_file, source, tmp_path):
     output = tmp_path / "next.conllu"
-    suggest(universal_file, source, output)
-    suggest(universal_file, source, output)
     output.write_text("corrected")
     with pytest.raises(InputError, match="may hold your corrections"):
         suggest(universal_file, source, output)
@@ -62,7 +62,69 @@ def test_it_says_when_nothing_is_left(universal_file, small, tmp_path):
         suggest(universal_file, source, tmp_path / "next.conllu")
 
 
-def test_the_command_takes_any_model_and_numbers_sentences_as_in_the_input(model_file, tmp_path):
+def test_the_command_takes_any_model(model_file, tmp_path):
     (tmp_path / "in.pos").write_text("the/DT old/JJ dog/NN barks/VBZ\nthe/DT dog/NN\n")
     done = succeeds("suggest", f"model={model_file}", "input=in.pos", "words=3", cwd=tmp_path)
-    assert done.stdout.startswith("# sent_id = 2\n# text = the dog\n")
+    assert re.match(r"# sent_id = in-2-\w{8}\n# text = the dog\n# draft = ", done.stdout)
+
+
+def test_it_keeps_what_is_given_and_skips_finished_trees(words_file, tmp_path):
+    half = "Time/VERB/0/root flies/NOUN/1/vocative like/ADP/_/_ arrows/_/_/_"
+    source = conllu(tmp_path / "in.conllu", half, "Gulls/NOUN/2/nsubj left/VERB/0/root")
+    (sentence,) = suggest(words_file, source, tmp_path / "next.conllu")
+    assert sentence.relations[:2] == ["root", "vocative"] and sentence.tags[0] == "VERB"
+
+
+FIRST, SECOND = "The sailor left the harbour today.", "Nine gulls followed du boat."
+THIRD = "Yes. We left."
+
+
+def rows(*words):
+    return "".join(f"{n}\t{w}\t_\tX\t_\t_\t_\tdislocated\t_\t_\n" for n, w in enumerate(words, 1))
+
+
+@pytest.mark.parametrize(
+    ("corrected", "left"),
+    [
+        (
+            rows("Nine", "gulls", "followed", "de", "le", "boat", ".").replace(
+                "4\tde", "4-5\tdu" + "\t_" * 8 + "\n4\tde"
+            ),
+            [FIRST, THIRD],
+        ),
+        (rows("Yes", ".") + "\n" + rows("We", "left."), [FIRST, SECOND]),
+        (rows(*FIRST.split(), *SECOND.split()), [THIRD]),
+        (rows(*FIRST.split(), "Nine"), [THIRD]),
+        (rows(*FIRST.split()[:5]), [SECOND, THIRD]),
+        (f"# text = {FIRST}\n" + rows("A", "sailor"), [SECOND, THIRD]),
+        ("# sent_id = {id}\n" + rows("A", "sailor"), [SECOND, THIRD]),
+        (rows("left"), [FIRST, SECOND, THIRD]),
+    ],
+    ids=["multiword", "split", "joined", "moved", "half", "by text", "by id", "unrelated"],
+)
+def test_a_corrected_sentence_is_not_offered_again(corrected, left, words_file, tmp_path):
+    source, done = tmp_path / "book.lines", tmp_path / "done.conllu"
+    source.write_text("\n".join([FIRST, SECOND, THIRD]))
+    offered = suggest(words_file, source, tmp_path / "first.conllu")
+    done.write_text(corrected.replace("{id}", offered.notes[0].sent_id))
+    parser = dcrfae.fit(dcrfae.read(source), annotated=dcrfae.read(done), tags="clark", epochs=0)
+    parser.save(tmp_path / "model")
+    for model, keys in ((tmp_path / "model", {}), (words_file, {"exclude": str(done)})):
+        chosen = suggest(model, source, tmp_path / "next.conllu", overwrite=True, **keys)
+        assert [notes.text for notes in chosen.notes] == left
+
+
+def test_ids_name_their_file_and_are_the_same_in_every_command(words_file, tmp_path):
+    for name, text in (("a/my text.raw", FIRST), ("b/my text.raw", SECOND), ("b/2.raw", FIRST)):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+
+    def ids(pattern):
+        output = parse(words_file, tmp_path / pattern, tmp_path / "out.conllu")
+        return [notes.sent_id for notes in dcrfae.read(output).notes]
+
+    alone = ids("a/*") + ids("b/2*") + ids("b/my*")
+    assert len(set(alone)) == len(set(ids("*/*.raw"))) == 3 and alone[1:] == ids("b/*")
+    assert re.fullmatch(r"my_text-1-[0-9a-f]{8}", alone[0])
+    chosen = suggest(words_file, tmp_path / "a/*", tmp_path / "next.conllu")
+    assert chosen.notes[0].sent_id == alone[0]

@@ -23,6 +23,7 @@ TREEBANKS = [
 
 
 @pytest.mark.parametrize(("name", "language", "options"), TREEBANKS, ids=str)
+@pytest.mark.slow
 def test_every_treebank_loads_and_trains(treebanks, name, language, options, monkeypatch, caplog):
     folder = treebanks(name) / (language or "")
     monkeypatch.setenv("DCRFAE_DATA", str(folder.parent))
@@ -33,7 +34,9 @@ def test_every_treebank_loads_and_trains(treebanks, name, language, options, mon
     options = {"prior": "ud", "epochs": 1, "device": "cpu"} | options
     parser = dcrfae.fit(corpora["train"], **options)
     held_out = HeldOut(corpora.get("dev") or corpora["test"], parser._classifier).short()
-    assert held_out.accuracies(parser._model)[0]["all"] > 30
+    chains = (dcrfae.fit(corpora["train"], model=name) for name in ("left_chain", "right_chain"))
+    own, *of_chains = (held_out.accuracies(p._model)[0]["all"] for p in (parser, *chains))
+    assert own > max(of_chains)
     assert not [record for record in caplog.records if record.levelname == "WARNING"]
 
 
@@ -70,7 +73,7 @@ def test_awkward_files_come_out_valid(name, model_file, tmp_path):
 
 def test_only_the_tree_changes(treebanks, model_file, tmp_path):
     source = treebanks("ud2") / "english/dev.conllu"
-    output = parse(model_file, source, tmp_path / "out.conllu")
+    output = parse(model_file, source, tmp_path / "out.conllu", draft=False)
     before, after = (
         [line.split(b"\t") for line in p.read_bytes().split(b"\n")] for p in (source, output)
     )

@@ -38,6 +38,7 @@ def test_reordering_moves_words_and_keeps_the_tree(reordering):
     assert {"port in we old boats saw .", " ".join(words)} == {o for o, _ in orders.most_common(2)}
 
 
+@pytest.mark.slow
 def test_the_learning_curve_trains_a_model_that_lacks_the_language(treebanks, tmp_path):
     arguments = [
         f"data={treebanks('world').parent}",
@@ -54,6 +55,7 @@ def test_the_learning_curve_trains_a_model_that_lacks_the_language(treebanks, tm
     assert (tmp_path / "docs/figures/learning-curve.png").exists()
 
 
+@pytest.mark.slow
 def test_the_shared_task_is_scored_with_a_new_model_that_predicts_tags(treebanks, tmp_path):
     three = ",".join(f"{name}:world/{name}/dev.*" for name in ("telugu", "faroese", "maltese"))
     arguments = [

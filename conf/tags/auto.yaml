@@ -1,4 +1,4 @@
-# For +preset=universal: `upos` if the text has tags, and else `predicted`.
+# For +preset=universal: `upos` if at least half of the text has tags, and else `predicted`.
 defaults:
   - predicted
 

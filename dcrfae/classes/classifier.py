@@ -10,14 +10,17 @@ import numpy as np
 
 from dcrfae import config
 from dcrfae.classes import endings, order
+from dcrfae.classes.relations import is_universal, suitable_tags
 from dcrfae.classes.schemes import Learned, scheme
+from dcrfae.classes.tagging.networks import TAGS
 from dcrfae.classes.tagging.probe import Probe
-from dcrfae.classes.tagging.tagger import Tagger, numbered, with_guesses
+from dcrfae.classes.tagging.tagger import Tagger, numbered, restrict, with_guesses
 from dcrfae.classes.text import UNKNOWN, Inventory, Text
-from dcrfae.classes.universal import PUNCT, UniversalMap, by_spelling, only_marks
+from dcrfae.classes.universal import PUNCT, UniversalMap, by_spelling, lacks_tag, only_marks
 from dcrfae.core.arrays import Flags, Ints, offsets_of
-from dcrfae.core.errors import InputError
+from dcrfae.core.errors import InputError, warn_of_each
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.given import TAG_COLUMNS, without_guesses
 from dcrfae.corpus.orthography import Orthography
 from dcrfae.corpus.punctuation import marks_beside
 from dcrfae.corpus.sentences import BLANK
@@ -26,7 +29,8 @@ log = logging.getLogger(__name__)
 
 SWAP_GROUPS = {"NOUN": "noun", "PROPN": "noun", "VERB": "verb"}
 _MARK = -1  # the class of punctuation, until it is set aside
-PLAIN_TEXT = "+preset=universal and +preset=raw train parsers for plain text, from plain text"
+PLAIN_TEXT = "for plain text, train on plain text with +preset=universal or +preset=raw"
+_MOST_SLIPS = 20  # among the tags
 
 
 class Classified(NamedTuple):
@@ -45,12 +49,12 @@ class Classifier:
     punctuation: list[str]  # tags that mark punctuation even with no universal tag beside them
     named: dict[str, Any]  # the universal tags that a word list has led to, as a lexicon
     orthography: Orthography  # that of the training text
-    tagger: Tagger | None = None  # that of `tags=predicted`
+    tagger: Tagger | None = None  # it predicts all tags or, beside `tags=upos`, the missing ones
     probe: Probe | None = None  # and of its `tags.encoder`
 
     @classmethod
     def fit(cls, corpus: Corpus, settings: config.Tags, like: Inventory | None = None) -> Self:
-        """If `like` has all the classes that are found, they keep the numbers that it has."""
+        """If `like` has the classes that are found, its other classes are kept too."""
         chosen, universal_map = scheme(settings.name), UniversalMap.load(settings.map)
         if chosen.reads_tags != "always" and set(corpus.forms) == {BLANK}:
             raise InputError(
@@ -107,20 +111,29 @@ class Classifier:
     def reads_tags(self) -> bool:
         return scheme(self.scheme).reads_tags == "always"
 
+    @property
+    def needs_tags(self) -> bool:
+        return self.reads_tags and self.tagger is None
+
     def classify(
-        self, corpus: Corpus, punctuation: Flags | None = None, keep: bool = False
+        self,
+        corpus: Corpus,
+        punctuation: Flags | None = None,
+        keep: bool = False,
+        keeps_tags: bool = False,
     ) -> Classified:
         """`punctuation` overrules the classifier's own view of which words are set aside.
 
-        If tags are predicted, `keep` keeps those that the corpus has.
+        With `keep`, predicted tags suit the tags and the relations that the corpus has. With
+        `keeps_tags`, they suit its tags.
         """
-        if self.reads_tags and corpus.untagged:
-            raise InputError(
-                f"{corpus.untagged[0]} has no tags, and this parser reads them; {PLAIN_TEXT}"
-            )
+        if self.needs_tags and (untagged := corpus.untagged):
+            raise InputError(f"{untagged[0]} has no tags, and this parser reads them; {PLAIN_TEXT}")
         corpus = corpus.written_in(self.orthography)
         if self.scheme == "predicted":
-            return self._predicted(corpus, punctuation, keep)
+            text, punctuation = self._predicted(corpus, punctuation, keep or keeps_tags, keep)
+            return Classified(self.with_endings(text), punctuation, Counter())
+        corpus = self.completed(corpus, keep)
         universal = self.universal.tags(corpus) if self.reads_tags else by_spelling(corpus)
         pairs = _classes_and_tags(corpus, universal, self.scheme, self.learned, self.named)
         index = {name: i for i, name in enumerate(self.inventory.names) if i > UNKNOWN}
@@ -141,21 +154,45 @@ class Classifier:
         text = self.with_endings(self._text(corpus, classes, punctuation))
         return Classified(text, punctuation, unseen)
 
-    def _predicted(self, corpus: Corpus, punctuation: Flags | None, keep: bool) -> Classified:
-        given = self.universal.given_tags(corpus) if keep else [BLANK] * len(corpus.forms)
+    def completed(self, corpus: Corpus, keep: bool = False) -> Corpus:
+        """Let the tagger, if there is one, tag the words that have no universal tag."""
+        if self.tagger is None:
+            return corpus
+        corpus = without_guesses(corpus, TAG_COLUMNS)
+        is_missing = np.array(self.universal.given_tags(corpus), object) == BLANK
+        if not is_missing.any():
+            return corpus
+        sentences = np.flatnonzero(corpus.count(is_missing))
+        text, punctuation = self._predicted(corpus.select(sentences), None, True, keep)
+        guesses, tags = np.full(len(punctuation), PUNCT, object), np.array(corpus.upos, object)
+        guesses[~punctuation] = np.array(TAGS, object)[text.classes - UNKNOWN - 1]
+        tags[is_missing] = guesses[is_missing[corpus.word_indices(sentences)]]
+        return replace(corpus, upos=tags.tolist())
+
+    def _predicted(
+        self, corpus: Corpus, punctuation: Flags | None, keeps_tags: bool, keeps_relations: bool
+    ) -> tuple[Text, Flags]:
+        given = blanks = [BLANK] * len(corpus.forms)
+        if keeps_tags:
+            given = self.universal.given_tags(without_guesses(corpus, TAG_COLUMNS))
+        relations = corpus.relations if keeps_relations else blanks
         if punctuation is None:
             is_mark = {form: only_marks(form) for form in set(corpus.forms)} | self.learned["marks"]
-            pairs = zip(corpus.forms, given, strict=True)
-            punctuation = np.array(
-                [is_mark[f] if t == BLANK else t == PUNCT for f, t in pairs], bool
-            )
-        words = replace(corpus, feats=[BLANK] * len(given))
-        text = self._text(words, np.full(len(given), UNKNOWN), punctuation)
+            # A given relation of UD, other than root, shows whether its word is a mark.
+            by_relation = {r: r == "punct" for r in set(relations) - {"root"} if is_universal(r)}
+            words = zip(corpus.forms, given, relations, strict=True)
+            found = [
+                by_relation.get(r, is_mark[f]) if t == BLANK else t == PUNCT for f, t, r in words
+            ]
+            punctuation = np.array(found, bool)
+        text = self._text(replace(corpus, feats=blanks), np.full(len(given), UNKNOWN), punctuation)
         if self.tagger:
             guesses = self.tagger.guesses(text)
             guesses = self.probe.corrected(text, guesses) if self.probe else guesses
+            if keeps_relations:
+                restrict(guesses, suitable_tags(relations, TAGS)[~punctuation])
             text = with_guesses(text, guesses, numbered(given)[~punctuation])
-        return Classified(self.with_endings(text), punctuation, Counter())
+        return text, punctuation
 
     def _text(self, corpus: Corpus, classes: Ints, punctuation: Flags) -> Text:
         kept = ~punctuation
@@ -170,6 +207,11 @@ class Classifier:
         if not self.inventory.endings:
             return text
         return replace(text, endings=endings.number(text.classes, text.types(), self.inventory))
+
+
+def has_untagged_word(corpus: Corpus) -> bool:
+    """A tagger fills the gaps of such a corpus, where it would tag any other afresh."""
+    return bool(lacks_tag(without_guesses(corpus, TAG_COLUMNS)).any())
 
 
 def share(part: int, whole: int) -> str:
@@ -221,8 +263,10 @@ def _usual_tags(pairs: list[tuple[str, str]], learned: Learned) -> dict[str, str
 def _inventory(usual: dict[str, str], like: Inventory | None) -> Inventory:
     if like is not None:
         theirs = dict(zip(like.names[UNKNOWN + 1 :], like.universal[UNKNOWN + 1 :], strict=True))
-        if usual.items() <= theirs.items():
-            usual = theirs
+        # A mistyped tag makes a class with no universal tag, and must not cost the others.
+        meant = {name: tag for name, tag in usual.items() if tag != BLANK} or usual
+        if meant.items() <= theirs.items():
+            usual = usual | theirs
     names = sorted(usual)
     tags = ["ROOT", BLANK, *(usual[name] for name in names)]
     return Inventory(["<root>", "<unknown>", *names], tags, list(map(SWAP_GROUPS.get, tags)))
@@ -231,13 +275,30 @@ def _inventory(usual: dict[str, str], like: Inventory | None) -> Inventory:
 def _check_tags(corpus: Corpus, universal: list[str]) -> None:
     if set(corpus.upos) == set(corpus.xpos) == {BLANK}:
         raise InputError(f"{corpus.sources[0]} has no tags; {PLAIN_TEXT}")
-    if BLANK in universal:
-        first = universal.index(BLANK)
-        tag = corpus.xpos[first] if corpus.upos[first] == BLANK else corpus.upos[first]
+    warn_of_unknown_tags(corpus, universal)
+    if len(missing := np.flatnonzero(lacks_tag(corpus))):
         log.warning(
-            "Warning: %s of the training words have no universal tag (first '%s' in %s), so "
-            "head rules and swapping pass them by; tags.map= can give them one",
-            share(universal.count(BLANK), len(universal)),
-            tag,
-            corpus.place(first),
+            f"Warning: {share(len(missing), len(universal))} of the training words have no tag "
+            f"(first in {corpus.place(missing[0])}); +preset=universal predicts missing tags"
+        )
+
+
+def warn_of_unknown_tags(corpus: Corpus, universal: list[str]) -> None:
+    """Name each tag that has no universal tag, unless there are too many to be slips."""
+    written = (x if u == BLANK else u for u, x in zip(corpus.upos, corpus.xpos, strict=True))
+    unknown = [(word, tag) for word, tag in enumerate(written) if universal[word] == BLANK != tag]
+    if len(unknown) <= _MOST_SLIPS:
+        warn_of_each(
+            [
+                f"{corpus.place(word)}: '{tag}' is no universal tag; correct it, or give it one "
+                "with tags.map="
+                for word, tag in unknown
+            ]
+        )
+    else:
+        word, tag = unknown[0]
+        log.warning(
+            f"Warning: {share(len(unknown), len(universal))} of the training words have no "
+            f"universal tag (first '{tag}' in {corpus.place(word)}), so whatever goes by universal "
+            "tags passes them by; tags.map= can give them one"
         )

@@ -45,7 +45,7 @@ class Text(Ragged):
     beside: Array  # [words, 2]: the punctuation mark just before each word and after it, or ""
     annotation: Annotation | None = None  # only for a model that learns from trees
     language: str = ""  # whose casing folds the forms
-    kept: Ints | None = None  # the heads that parsing must keep, where they are known
+    allowed: Array | None = None  # by sentence: None, or the [head, child] arcs open to parsing
     may_cross: bool = False  # whether those need crossing arcs, whatever the model's own trees
     guesses: Array | None = None  # if tags are predicted: [words, probabilities and more]
     _hashed: dict[str, Ints] = field(default_factory=dict, init=False)
@@ -62,7 +62,7 @@ class Text(Ragged):
             self.beside[words],
             self.annotation.select(words) if self.annotation else None,
             self.language,
-            None if self.kept is None else self.kept[words],
+            None if self.allowed is None else self.allowed[sentences],
             self.may_cross,
             None if self.guesses is None else self.guesses[words],
         )

@@ -3,6 +3,7 @@
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 from pathlib import Path
 from typing import Self
 
@@ -68,6 +69,13 @@ def by_spelling(corpus: Corpus) -> list[str]:
     """All that is known of universal tags without reading any: which words are PUNCT."""
     marks = set(filter(only_marks, set(corpus.forms)))
     return [PUNCT if form in marks else BLANK for form in corpus.forms]
+
+
+def lacks_tag(corpus: Corpus) -> Flags:
+    """Flag the words that have no tag, apart from punctuation, which shows by its spelling."""
+    is_blank = (np.array([corpus.upos, corpus.xpos], object) == BLANK).all(0)
+    is_blank[is_blank] = [not only_marks(form) for form in compress(corpus.forms, is_blank)]
+    return np.asarray(is_blank)
 
 
 def only_marks(form: str) -> bool:

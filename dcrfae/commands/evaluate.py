@@ -1,14 +1,18 @@
 """`dcrfae evaluate`: score parsed sentences, or the seeds of a run, against gold trees."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 from dcrfae import config
 from dcrfae.classes.universal import UniversalMap
 from dcrfae.commands.arguments import Call
+from dcrfae.commands.outputs import Output
 from dcrfae.commands.systems import read_parsed, trained
 from dcrfae.core.errors import InputError, warn_of_no_effect
-from dcrfae.core.files import write_json
+from dcrfae.core.files import as_json
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.given import gold_trees
 from dcrfae.corpus.limits import within
 from dcrfae.corpus.reading import Files, read_sentences
 from dcrfae.scoring.alignment import DifferentWords
@@ -23,37 +27,47 @@ from dcrfae.scoring.tokens import Tokenised
 def main(settings: config.Evaluate, call: Call) -> None:
     is_trained = [bool(trained(side)) for side in _sides(settings)]
     if not any(is_trained):
-        warn_of_no_effect({"max_words"}.intersection(call.typed), "no model parses")
+        warn_of_no_effect(
+            sorted({"max_words", "device", "tags.encoder"} & {*call.typed}), "no model parses"
+        )
     of_text = [key for key in call.typed if key.startswith("text.")]
     warn_of_no_effect(of_text, "the gold file has its words, and a model its own casing")
     if all(is_trained):
         warn_of_no_effect({"system_encoding"}.intersection(call.typed), "no parsed file is read")
-    figures = evaluate_files(settings)
+    output = None
     if settings.json:
-        write_json(settings.json, figures)
+        output = Output(settings.json, settings.overwrite, "a file of figures", _holds_figures)
+    figures = evaluate_files(settings)
+    if output:
+        output.write(as_json(figures))
     print(evaluation(figures))
 
 
+def _holds_figures(opening: bytes) -> bool:
+    return re.match(rb'\{\s*"sentences": \d+,\s*"words": \d+,', opening) is not None
+
+
 def evaluate_files(settings: config.Evaluate) -> dict[str, Any]:
-    gold = Tokenised.of(read_sentences(settings.gold, settings.format, settings.encoding))
-    if not len(gold.corpus):
+    as_read = Corpus.of(read_sentences(settings.gold, settings.format, settings.encoding))
+    if not len(as_read):
         raise InputError(f"{settings.gold} has no sentences")
+    gold = Tokenised(gold_trees(as_read))
     universal = UniversalMap.load(settings.tags.map)
     reference = Reference(gold.corpus, universal, settings.punctuation, settings.max_length)
     sides = []
     for side in _sides(settings):
         if paths := trained(side):
-            sides.append(_parsed_by_seeds(paths, reference, settings.max_words))
+            sides.append(_parsed_by_seeds(paths, reference, settings))
             continue
-        system = gold
+        system = as_read
         if side != settings.gold:
             system = read_parsed(side, settings.format, settings.system_encoding, "system_encoding")
         try:
-            sides.append([reference.predicted_by(system.corpus)])
+            sides.append([reference.predicted_by(system)])
         except DifferentWords as difference:
-            check_same_text(gold, system, difference)
-            _refuse_what_needs_gold_words(settings, system.corpus.sources[0])
-            return aligned_figures(gold, system, universal, settings.punctuation)
+            check_same_text(gold, Tokenised(system), difference)
+            _refuse_what_needs_gold_words(settings, system.sources[0])
+            return aligned_figures(gold, Tokenised(system), universal, settings.punctuation)
     return figures_of(reference, *sides)
 
 
@@ -69,9 +83,11 @@ def _sides(settings: config.Evaluate) -> list[Files]:
     return [settings.system] if settings.baseline is None else [settings.system, settings.baseline]
 
 
-def _parsed_by_seeds(paths: list[Path], reference: Reference, max_words: int) -> list[Predicted]:
+def _parsed_by_seeds(
+    paths: list[Path], reference: Reference, settings: config.Evaluate
+) -> list[Predicted]:
     from dcrfae.commands.seed_models import parses, seed_models  # files are scored without PyTorch
 
     corpus = reference.gold.corpus
-    list(within(corpus, max_words))  # refuses a longer sentence
-    return parses(seed_models(paths), corpus)
+    list(within(corpus, settings.max_words))  # refuses a longer sentence
+    return parses(seed_models(paths), corpus, settings)

@@ -1,7 +1,5 @@
 """Which sentences `dcrfae show` draws."""
 
-import re
-from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import Any
 
@@ -9,18 +7,6 @@ import numpy as np
 
 from dcrfae.core.arrays import Ints
 from dcrfae.core.errors import InputError
-from dcrfae.corpus.sentences import Sentence
-
-_SENT_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
-
-
-def noting_ids(sentences: Iterable[Sentence], ids: list[str | None]) -> Iterator[Sentence]:
-    """The sentences that have words. Adds the `sent_id` of each to `ids`, as a corpus has none."""
-    for sentence in sentences:
-        if sentence.rows:
-            found = (_SENT_ID.match(line) for _, line in sentence.extras)
-            ids.append(next((match[1] for match in found if match), None))
-            yield sentence
 
 
 def by_id(given: Any, ids: list[str | None]) -> Ints:

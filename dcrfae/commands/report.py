@@ -3,6 +3,7 @@
 import csv
 import io
 import logging
+import re
 from collections import defaultdict
 from itertools import combinations
 from pathlib import Path
@@ -15,7 +16,7 @@ from dcrfae import config
 from dcrfae.commands.arguments import Call
 from dcrfae.commands.finished_runs import Sweep, Values, is_number, read_sweep
 from dcrfae.commands.language_table import heading, language_table
-from dcrfae.core.errors import unknown
+from dcrfae.core.errors import InputError, unknown
 from dcrfae.core.files import write_text
 from dcrfae.pictures import plots
 from dcrfae.scoring.latex import tabular
@@ -40,6 +41,7 @@ def write_report(settings: config.Report) -> str:
         raise unknown("metric", metric, metrics)
 
     folder = Path(settings.output) if settings.output else Path(settings.input) / "report"
+    _check_folder(folder, settings.overwrite)
     shown = [[*sweep.keys, "runs", *metrics]]
     exact: list[list[Any]] = [
         [*sweep.keys, "runs", *(f"{m}{part}" for m in metrics for part in ("", ".std"))]
@@ -69,6 +71,18 @@ def write_report(settings: config.Report) -> str:
         _save(figure, folder, "-".join(pair))
     log.info(f"The tables and plots are in {folder}")
     return markdown(shown)
+
+
+def _check_folder(folder: Path, overwrite: bool) -> None:
+    """Tables and plots may be replaced only in a folder that an earlier report has filled."""
+    table = folder / "table.csv"
+    is_ours = table.is_file() and re.match(rb"([^\n]*,)?runs,[^\n]*\.std\n", table.read_bytes())
+    patterns = "table.*", "languages.*", "*.png", "*.pdf"
+    other = next((path for pattern in patterns for path in folder.glob(pattern)), None)
+    if other and not is_ours and not overwrite:
+        raise InputError(
+            f"{other} is not of an earlier report; choose another output=, or add overwrite=true"
+        )
 
 
 def _as_text(value: Any) -> Any:

@@ -5,15 +5,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from dcrfae.commands.predicting import predicted_by
+from dcrfae import config
+from dcrfae.commands.predicting import load, predicted_by
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.fingerprints import found_in
 from dcrfae.learning.recorded import difference
-from dcrfae.pipeline.pipeline import Pipeline
 from dcrfae.saving import container
 from dcrfae.scoring.predicted import Predicted
 
 log = logging.getLogger(__name__)
+
+_REPEATS = 0.03  # of the gold words; short sentences such as greetings recur in any text
 
 
 def seed_models(paths: list[Path]) -> list[Path]:
@@ -38,12 +41,20 @@ def seed_models(paths: list[Path]) -> list[Path]:
     return list(by_seed.values())
 
 
-def parses(models: list[Path], corpus: Corpus) -> list[Predicted]:
-    """What each model makes of the corpus. They share their tags, so only the first warns."""
-    return [
-        predicted_by(Pipeline.load(path), corpus, warn=number == 0)
-        for number, path in enumerate(models)
-    ]
+def parses(models: list[Path], corpus: Corpus, settings: config.Evaluate) -> list[Predicted]:
+    """What each model makes of the corpus. They share their data, so only the first warns."""
+    found = []
+    for number, path in enumerate(models):
+        pipeline = load(path, settings)
+        known = found_in(corpus, pipeline.annotated if number == 0 else [], wholly=True)
+        if corpus.lengths[known].sum() > _REPEATS * len(corpus.forms):
+            log.warning(
+                f"Warning: {path} was trained on {known.sum():,} of the {len(corpus):,} gold "
+                "sentences, and does better on those than on new ones; the first is in "
+                f"{corpus.place(corpus.offsets[known.argmax()])}"
+            )
+        found.append(predicted_by(pipeline, corpus, warn=number == 0))
+    return found
 
 
 def _models_in(folder: Path) -> list[Path]:

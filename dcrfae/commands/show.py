@@ -10,19 +10,19 @@ from dcrfae import config
 from dcrfae.classes.universal import UniversalMap
 from dcrfae.commands import picking
 from dcrfae.commands.arguments import Call
-from dcrfae.commands.predicting import predicted_by
+from dcrfae.commands.outputs import Output
+from dcrfae.commands.predicting import load, predicted_by
 from dcrfae.commands.systems import read_parsed, trained
 from dcrfae.core.arrays import Flags, Ints
 from dcrfae.core.errors import InputError, warn_of_no_effect
-from dcrfae.core.files import write_text
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.given import gold_trees
 from dcrfae.corpus.heads import check_heads, prune
 from dcrfae.corpus.limits import within
 from dcrfae.corpus.orthography import PLAIN
-from dcrfae.corpus.reading import Files, read_sentences
-from dcrfae.pictures import svg, tikz
+from dcrfae.corpus.reading import Files, read_corpus
+from dcrfae.pictures import page, svg, tikz
 from dcrfae.pictures.diagram import Shown, labelled_diagrams
-from dcrfae.pictures.page import page
 from dcrfae.pipeline.pipeline import Pipeline
 from dcrfae.scoring.accuracy import Gold
 from dcrfae.scoring.alignment import check_aligned, matching_words
@@ -30,6 +30,7 @@ from dcrfae.scoring.labels import real_relations
 from dcrfae.scoring.predicted import Predicted
 
 _EXPORTS = {".svg": svg.standalone, ".tex": tikz.document}
+_SIGNATURES = {".svg": svg.SIGNATURE, ".tex": tikz.OPENING}  # they stand in every such picture
 
 
 class _Text(NamedTuple):
@@ -42,14 +43,19 @@ class _Text(NamedTuple):
 
 def main(settings: config.Show, call: Call) -> None:
     if not settings.model and not (settings.baseline and trained(settings.baseline)):
-        warn_of_no_effect({"max_words"}.intersection(call.typed), "no model parses")
+        warn_of_no_effect(
+            sorted({"max_words", "device", "tags.encoder"} & {*call.typed}), "no model parses"
+        )
     choosing = [key for key in ("sentences", "pick", "max_length") if key in call.typed]
     if not settings.input and not settings.gold:
         others = [key for key in ("ids", "baseline") if key in call.typed]
         warn_of_no_effect([*choosing, *others], "there is no input= or gold= to draw")
     elif settings.ids is not None:
         warn_of_no_effect(choosing, "ids= names the sentences")
-    write_text(settings.output, picture_of(settings))
+    signature = _SIGNATURES.get(Path(settings.output).suffix.lower(), page.OPENING).encode()
+    kind = "a picture of this kind that dcrfae drew"
+    output = Output(settings.output, settings.overwrite, kind, lambda start: signature in start)
+    output.write(picture_of(settings))
     print(f"Wrote {settings.output}")
 
 
@@ -60,7 +66,7 @@ def picture_of(settings: config.Show) -> str:
     suffix = Path(settings.output).suffix.lower()
     if suffix in (".pdf", ".png"):
         raise InputError(f"output={settings.output}: show writes .html, .svg or .tex")
-    pipeline = Pipeline.load(settings.model).with_text(settings.text) if settings.model else None
+    pipeline = load(settings.model, settings).with_text(settings.text) if settings.model else None
     shown: list[Shown] = []
     total = 0
     if settings.input or settings.gold:
@@ -74,7 +80,7 @@ def picture_of(settings: config.Show) -> str:
     title = " · ".join(map(str, filter(None, [settings.model, settings.input, settings.gold])))
     if settings.baseline and shown:
         title += f" · baseline {settings.baseline}"
-    return page(title, shown, total, summary)
+    return page.page(title, shown, total, summary)
 
 
 def _read_text(settings: config.Show, pipeline: Pipeline | None) -> _Text:
@@ -83,17 +89,15 @@ def _read_text(settings: config.Show, pipeline: Pipeline | None) -> _Text:
     )
 
     def read(files: Files) -> tuple[Corpus, list[str | None]]:
-        ids: list[str | None] = []
-        sentences = read_sentences(
-            files, settings.format, settings.encoding, orthography=orthography
-        )
-        return Corpus.of(picking.noting_ids(sentences, ids)), ids
+        corpus = read_corpus(files, settings.format, settings.encoding, orthography)
+        return corpus, [notes.sent_id for notes in corpus.notes]
 
     universal = pipeline.classifier.universal if pipeline else UniversalMap.load(None)
     own, ids = read(settings.input or settings.gold)
     if not settings.gold:
         return _Text(own, None, own, ids, universal.punctuation(own))
     gold, gold_ids = read(settings.gold) if settings.input else (own, ids)
+    gold = gold_trees(gold)
     check_heads(gold)
     marks = universal.punctuation(gold)
     if not pipeline and len(own.forms) != len(gold.forms):
@@ -154,8 +158,8 @@ def _baseline(settings: config.Show) -> Pipeline | Corpus:
     if len(paths) > 1:
         raise InputError(f"baseline= names {len(paths)} runs, and show draws one")
     if paths:
-        return Pipeline.load(paths[0] / "model" if paths[0].is_dir() else paths[0])
-    parsed = read_parsed(settings.baseline, settings.format, settings.encoding, "encoding").corpus
+        return load(paths[0] / "model" if paths[0].is_dir() else paths[0], settings)
+    parsed = read_parsed(settings.baseline, settings.format, settings.encoding, "encoding")
     check_heads(parsed)
     return parsed
 

@@ -4,8 +4,8 @@ import glob
 from pathlib import Path
 
 from dcrfae.core.errors import InputError
+from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.reading import Files, expand, format_of, read_sentences
-from dcrfae.scoring.tokens import Tokenised
 
 
 def trained(given: Files) -> list[Path]:
@@ -26,12 +26,12 @@ def trained(given: Files) -> list[Path]:
     return found
 
 
-def read_parsed(files: Files, gold_format: str | None, encoding: str, key: str) -> Tokenised:
+def read_parsed(files: Files, gold_format: str | None, encoding: str, key: str) -> Corpus:
     """A system's output is CoNLL-U, as ours is, unless something says otherwise."""
     format = format_of(expand(files)[0])
     if format not in ("conllu", "conllup", "conll", "dp"):
         format = gold_format or "conllu"
-    return Tokenised.of(read_sentences(files, format, encoding, key))
+    return Corpus.of(read_sentences(files, format, encoding, key))
 
 
 def _is_model(path: Path) -> bool:

@@ -13,6 +13,7 @@ from dcrfae.config.composing import (
 from dcrfae.config.folder import CONF, Folders
 from dcrfae.config.keys import Role, flatten
 from dcrfae.config.schema import (
+    Accept,
     Command,
     Evaluate,
     Language,
@@ -20,6 +21,7 @@ from dcrfae.config.schema import (
     Parse,
     Prior,
     Report,
+    Running,
     Show,
     Suggest,
     Tag,
@@ -31,6 +33,7 @@ from dcrfae.config.schema import (
 
 __all__ = [
     "CONF",
+    "Accept",
     "Command",
     "Evaluate",
     "Folders",
@@ -40,6 +43,7 @@ __all__ = [
     "Prior",
     "Report",
     "Role",
+    "Running",
     "Show",
     "Suggest",
     "Tag",

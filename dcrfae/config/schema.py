@@ -70,12 +70,8 @@ class Prior:
 
 
 @dataclass
-class TagMap:
+class Tags:
     map: str | None
-
-
-@dataclass
-class Tags(TagMap):
     name: str
     endings: bool
     format: str | None  # those of the run, for the files below
@@ -223,7 +219,25 @@ class Train(Learning, Reading):
 
 
 @dataclass
-class Parse(Reading):
+class EncoderPlace:
+    encoder: str | None = None  # None is where the model was trained with it
+
+
+@dataclass
+class EvaluationTags(EncoderPlace):
+    map: str | None = None
+
+
+@dataclass
+class Running(Reading):
+    """The keys of every command that can run a model and write a file."""
+
+    device: str = field(default="auto", kw_only=True)
+    overwrite: bool = field(default=False, kw_only=True)
+
+
+@dataclass
+class Parse(Running):
     model: Any  # several make an ensemble
     input: Any
     output: str | None
@@ -231,8 +245,9 @@ class Parse(Reading):
     decode: str | None
     max_words: int
     trees: Trees
-    device: str
     keep: bool = False
+    draft: bool = True
+    tags: EncoderPlace = field(default_factory=EncoderPlace)
 
     def __post_init__(self) -> None:
         if self.decode is not None:
@@ -240,16 +255,19 @@ class Parse(Reading):
 
 
 @dataclass
-class Suggest(Reading):
+class Suggest(Running):
     model: str
     input: Any
     output: str | None
-    overwrite: bool
     words: int
     pick: str
     seed: int
     confidence: bool
     max_words: int
+    exclude: Any = None
+    keep: bool = True
+    draft: bool = True
+    tags: EncoderPlace = field(default_factory=EncoderPlace)
 
     def __post_init__(self) -> None:
         at_least(1, "", self, "words")
@@ -257,7 +275,7 @@ class Suggest(Reading):
 
 
 @dataclass
-class Evaluate(Reading):
+class Evaluate(Running):
     gold: Any
     system: Any
     baseline: Any
@@ -266,7 +284,7 @@ class Evaluate(Reading):
     max_length: int | None
     max_words: int
     json: str | None
-    tags: TagMap
+    tags: EvaluationTags
 
     def __post_init__(self) -> None:
         if self.max_length is not None:
@@ -274,7 +292,7 @@ class Evaluate(Reading):
 
 
 @dataclass
-class Show(Reading):
+class Show(Running):
     model: str | None
     input: Any
     gold: Any
@@ -285,6 +303,7 @@ class Show(Reading):
     pick: str
     max_length: int | None
     max_words: int
+    tags: EncoderPlace = field(default_factory=EncoderPlace)
 
     def __post_init__(self) -> None:
         at_least(0, "", self, "sentences")
@@ -294,12 +313,13 @@ class Show(Reading):
 
 
 @dataclass
-class Tag(Reading):
+class Tag(Running):
     input: Any
     model: str | None
     output: str | None
     top: int
     tags: Tags
+    draft: bool = True
 
     def __post_init__(self) -> None:
         at_least(0, "", self, "top")
@@ -310,3 +330,10 @@ class Report(Command):
     input: str
     output: str | None
     metric: str | None
+    overwrite: bool = False
+
+
+@dataclass
+class Accept(Command):
+    input: Any
+    encoding: str

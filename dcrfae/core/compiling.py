@@ -6,6 +6,7 @@ or constants an upgrade has changed. Ours lies in a folder named after all that 
 
 import hashlib
 import logging
+import os
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -16,6 +17,7 @@ from typing import Any
 import numba
 import platformdirs
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +42,13 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 
 _announcer = _Announcer()
 event.register("numba:compile", _announcer)
+if hasattr(os, "register_at_fork"):
+    # A fork waits while another thread compiles, or the child would inherit a lock that stays shut.
+    os.register_at_fork(
+        before=global_compiler_lock.acquire,
+        after_in_parent=global_compiler_lock.release,
+        after_in_child=global_compiler_lock.release,
+    )
 
 
 def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -49,12 +58,13 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
         compiled = numba.njit(no_cfunc_wrapper=True, **options)(function)
         _announcer.kernels.add(compiled)
         if (root := _cache_root()) and compiled is not function:  # NUMBA_DISABLE_JIT leaves it
-            usual = numba.config.CACHE_DIR
-            numba.config.CACHE_DIR = str(root / _fingerprint(function.__module__))
-            try:
-                compiled.enable_caching()
-            finally:
-                numba.config.CACHE_DIR = usual
+            with global_compiler_lock:  # another thread may be importing kernels too
+                usual = numba.config.CACHE_DIR
+                numba.config.CACHE_DIR = str(root / _fingerprint(function.__module__))
+                try:
+                    compiled.enable_caching()
+                finally:
+                    numba.config.CACHE_DIR = usual
         return compiled
 
     return decorate
@@ -68,7 +78,8 @@ def inner(function: Callable[..., Any]) -> Any:
 @cache
 def _cache_root() -> Path | None:
     """The first that can be written to of NUMBA_CACHE_DIR, the package and the user's cache."""
-    chosen = [Path(numba.config.CACHE_DIR)] if numba.config.CACHE_DIR else []
+    with global_compiler_lock:  # `kernel` changes the setting for a moment
+        chosen = [Path(numba.config.CACHE_DIR)] if numba.config.CACHE_DIR else []
     package = Path(__file__).parent / "__pycache__"
     for folder in (*chosen, package, platformdirs.user_cache_path("dcrfae", appauthor=False)):
         try:

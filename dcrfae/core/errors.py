@@ -1,7 +1,7 @@
 """The error that a user can put right."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 log = logging.getLogger(__name__)
@@ -32,3 +32,11 @@ def warn_of_no_effect(keys: Iterable[str], reason: str) -> None:
     """Of settings that the user gave."""
     for key in keys:
         log.warning(f"Warning: {key} has no effect, since {reason}")
+
+
+def warn_of_each(findings: Sequence[str], most: int = 20) -> None:
+    """Give a warning for each finding, and only count those past the `most`."""
+    for finding in findings[:most]:
+        log.warning(f"Warning: {finding}")
+    if len(findings) > most:
+        log.warning(f"Warning: there are {len(findings) - most:,} more of that kind")

@@ -1,10 +1,11 @@
 """Writing files that are either complete or absent."""
 
+import glob
 import json
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -14,14 +15,17 @@ from dcrfae.core.errors import InputError
 PathLike = str | os.PathLike[str]
 
 
-def drafts(path: Path) -> list[Path]:
+def leftovers(path: Path) -> list[Path]:
     """What killed writers of `path` have left behind."""
-    return list(path.parent.glob(f".{path.name}.*.part"))
+    return list(path.parent.glob(f".{glob.escape(path.name)}.*.part"))
 
 
 @contextmanager
-def replacing(path: PathLike) -> Iterator[BinaryIO]:
-    """Write beside `path`, and take its place only once the block has succeeded."""
+def replacing(path: PathLike, check: Callable[[Path], None] | None = None) -> Iterator[BinaryIO]:
+    """Write beside `path`, and take its place only once the block has succeeded.
+
+    At the last moment, `check` is given the new file, and may still refuse it by raising.
+    """
     target = Path(path).expanduser()
     if target.is_dir():
         raise InputError(f"{path} is a folder; name a file to write")
@@ -31,21 +35,23 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
         return
     target = target.resolve()  # keeps a symbolic link
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
+    part = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
     try:
-        with draft.open("xb") as stream:
+        with part.open("xb") as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
+        if check:
+            check(part)
         if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+            shutil.copymode(target, part)
+        part.replace(target)
     except OSError as error:
-        if error.errno and error.filename in (None, str(draft)):  # as when the disk is full
+        if error.errno and error.filename in (None, str(part)):  # as when the disk is full
             raise OSError(error.errno, error.strerror, str(path)) from error
         raise
     finally:
-        draft.unlink(missing_ok=True)
+        part.unlink(missing_ok=True)
 
 
 def write_text(path: PathLike, text: str) -> None:
@@ -54,4 +60,8 @@ def write_text(path: PathLike, text: str) -> None:
 
 
 def write_json(path: PathLike, content: object) -> None:
-    write_text(path, json.dumps(content, indent=2, ensure_ascii=False) + "\n")
+    write_text(path, as_json(content))
+
+
+def as_json(content: object) -> str:
+    return json.dumps(content, indent=2, ensure_ascii=False) + "\n"

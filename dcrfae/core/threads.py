@@ -10,8 +10,11 @@ It then does every step-th piece of the work. A wrapper with numba's `prange` wo
 but numba optimises the whole kernel again for each wrapper, which doubles the time to compile.
 """
 
+import multiprocessing
 import os
 import sys
+import threading
+from contextlib import nullcontext
 from functools import cache, partial
 from typing import Any
 
@@ -22,38 +25,52 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from dcrfae.core.locks import ProcessLock
+
 # Its number, how many there are, and the address of the pool that is still to start them, or 0.
 Thread = tuple[int, int, int]
 
 
+_pool_lock = ProcessLock()
+_is_forked = threading.Event()
+
+
 def available() -> int:
+    """A forked child has one thread: numba would kill it for using the parent's pool."""
+    if _is_forked.is_set():
+        return 1
     return min(torch.get_num_threads(), int(numba.config.NUMBA_NUM_THREADS))
 
 
 def launch(kernel: Any, *arguments: Any, most: int = sys.maxsize) -> None:
     """`most` is the number of pieces, if it may be 1."""
     threads = min(available(), most)
-    if threads > 1:
-        process, pool = _pool()
-        if process == os.getpid():
-            kernel(*arguments, (0, threads, pool))
-            return
-    kernel(*arguments, (0, 1, 0))
+    if threads <= 1:
+        kernel(*arguments, (0, 1, 0))
+        return
+    with _pool_lock.held():
+        pool = _pool()
+    # This one of numba's layers aborts the process if two Python threads use it at once.
+    with _pool_lock.held() if numba.threading_layer() == "workqueue" else nullcontext():
+        kernel(*arguments, (0, threads, pool))
 
 
 @cache
-def _pool() -> tuple[int, int]:
-    """The process that started numba's threads, and the C function that gives them work.
-
-    They do not survive a fork: numba would kill a child that used them, and PyTorch, which shares
-    them, would hang.
-    """
+def _pool() -> int:
+    """Start numba's threads, and return the address of the C function that gives them work."""
     threads = torch.get_num_threads()
-    numba.get_num_threads()  # starts them
-    torch.set_num_threads(threads)  # numba's OpenMP layer has reset it
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))
-    return os.getpid(), binding.address_of_symbol("numba_parallel_for")
+    start_method = multiprocessing.get_start_method(allow_none=True)
+    numba.get_num_threads()  # starts them, and changes both of these settings
+    torch.set_num_threads(threads)
+    if start_method is None:
+        multiprocessing.set_start_method(None, force=True)
+    return int(binding.address_of_symbol("numba_parallel_for"))
+
+
+if hasattr(os, "register_at_fork"):
+    # OpenMP's threads do not survive a fork, and PyTorch would wait for them for ever.
+    os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))
+    os.register_at_fork(after_in_child=_is_forked.set)
 
 
 _SIZE, _INT, _POINTER = cgutils.intp_t, cgutils.int32_t, cgutils.voidptr_t

@@ -27,9 +27,13 @@ class Annotation:
     of_marks: str | None = None  # the commonest relation of the words that are not parsed
 
     @classmethod
-    def of(cls, corpus: Corpus, kept: Flags) -> Self:
-        """Of the `kept` words. One whose head is not kept takes its nearest kept ancestor."""
-        relations, tags = (np.array(c, dtype=object)[kept] for c in (corpus.relations, corpus.upos))
+    def of(cls, corpus: Corpus, kept: Flags, universal: list[str] | None = None) -> Self:
+        """Take the `kept` words. One whose head is not kept takes its nearest kept ancestor.
+
+        `universal` has each word's tag, if UPOS needs mapping.
+        """
+        columns = corpus.relations, universal or corpus.upos
+        relations, tags = (np.array(column, dtype=object)[kept] for column in columns)
         of_marks = Counter(r for r in compress(corpus.relations, ~kept) if r != BLANK)
         commonest = max(of_marks, key=of_marks.__getitem__, default=None)
         return cls(prune(read_heads(corpus), corpus, kept), relations, tags, commonest)

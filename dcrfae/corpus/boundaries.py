@@ -41,7 +41,9 @@ def _kept(invisible: regex.Match[str]) -> str:
     before = invisible.string[invisible.start() - 1] if invisible.start() else " "
     is_attached = unicodedata.category(before)[0] in "LMNS"
     shaping = "".join(_SHAPING.findall(invisible[0])) if is_attached else ""
-    return shaping + (WORD_BREAK if WORD_BREAK in invisible[0] else "")
+    after = invisible.string[invisible.end() : invisible.end() + 1] or " "
+    is_break = WORD_BREAK in invisible[0] and unicodedata.category(after)[0] != "M"
+    return shaping + WORD_BREAK * is_break
 
 
 class Boundaries:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from dcrfae.corpus import cells, conll_layouts
+from dcrfae.corpus import cells, conll_layouts, drafts
 from dcrfae.corpus.conll_layouts import DECLARATION, TEN, Layout, Named
 from dcrfae.corpus.limits import MOST_WORDS
 from dcrfae.corpus.lines import Lines, blocks
@@ -34,6 +34,7 @@ class _Reader:
         self.columns: tuple[str, ...] = COLUMNS  # those to write back
         # The last word that a multiword line or an empty node needs, with that line's id and number
         self.promised = 0, "", 0
+        self.draft_comment: tuple[str, int] | None = None  # with its line
 
     def sentences(self, lines: Lines) -> Iterator[Sentence]:
         sentence = self._new_sentence()
@@ -59,6 +60,9 @@ class _Reader:
                 raise refusal(self.source, number, cause)
             self.promised = 0, "", 0
             if rows:  # else the comments belong to the next sentence
+                if self.draft_comment:
+                    sentence.draft = drafts.read_draft(sentence, *self.draft_comment)
+                    self.draft_comment = None
                 yield sentence
                 sentence = self._new_sentence()
             elif len(sentence.extras) > MOST_WORDS:
@@ -83,6 +87,8 @@ class _Reader:
                 raise refusal(self.source, number, "global.columns stands inside a sentence")
             self.layout = conll_layouts.declared(found[1], self.source, number)
             self.columns = sentence.columns = self.layout.names
+        elif drafts.is_draft_comment(comment):
+            self.draft_comment = comment, number
         sentence.extras.append((len(sentence.rows), comment))
 
     def _add_row(self, sentence: Sentence, line: str, number: int) -> None:
@@ -107,7 +113,6 @@ class _Reader:
             self.promised = max(self.promised, (int(span[2]), row[ID], number))
         elif node and int(node[1]) == before:
             self.promised = max(self.promised, (1, row[ID], number))
-            sentence.empty_nodes.append(len(sentence.extras))
         elif row[ID] == "1":
             cause = "word ids start again; a blank line must end a sentence"
             raise refusal(self.source, number, cause)

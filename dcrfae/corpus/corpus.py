@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any, Self, SupportsIndex, overload
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from dcrfae.core.arrays import Ints, Ragged, offsets_of
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.orthography import PLAIN, Orthography
-from dcrfae.corpus.sentences import BLANK, DEPREL, FEATS, FORM, HEAD, UPOS, XPOS, Sentence
+from dcrfae.corpus.sentences import BLANK, DEPREL, FEATS, FORM, HEAD, UPOS, XPOS, Notes, Sentence
 from dcrfae.corpus.words import folded
 
 _KEPT = (FORM, UPOS, XPOS, FEATS, HEAD, DEPREL)
@@ -33,8 +34,10 @@ class Corpus(Ragged):
     relations: list[str]
     lines: Ints
     sources: list[str]  # one a sentence
-    untagged: tuple[str, ...] = ()  # the sources in which no word has a tag
+    notes: list[Notes]  # one a sentence
     orthography: Orthography = PLAIN
+    # If this is one part of a long input, these sources had tags in an earlier part.
+    tagged_before: frozenset[str] = frozenset()
 
     @classmethod
     def from_lists(
@@ -69,8 +72,7 @@ class Corpus(Ragged):
     def of(cls, sentences: Iterable[Sentence]) -> Self:
         columns: dict[int, list[str]] = {index: [] for index in _KEPT}
         shared: dict[str, str] = {}  # one copy of each distinct string
-        lines, lengths, sources = [], [], []
-        tagged: set[str] = set()
+        lines, lengths, sources, notes = [], [], [], []
         for sentence in sentences:
             if not sentence.rows:
                 continue
@@ -80,12 +82,8 @@ class Corpus(Ragged):
             lines += sentence.lines
             lengths.append(len(sentence.rows))
             sources.append(sentence.source)
-            if sentence.source not in tagged and {*cells[UPOS], *cells[XPOS]} != {BLANK}:
-                tagged.add(sentence.source)
-        untagged = tuple(source for source in dict.fromkeys(sources) if source not in tagged)
-        return cls._of_columns(
-            lengths, columns.values(), np.array(lines, np.int64), sources, untagged
-        )
+            notes.append(sentence.notes())
+        return cls._of_columns(lengths, columns.values(), np.array(lines, np.int64), sources, notes)
 
     def __repr__(self) -> str:
         return f"<Corpus of {len(self)} sentences, {len(self.forms)} words>"
@@ -107,17 +105,24 @@ class Corpus(Ragged):
     def __add__(self, other: Self) -> Self:
         columns = map(operator.add, self._columns, other._columns)
         lengths, lines = np.append(self.lengths, other.lengths), np.append(self.lines, other.lines)
-        tagged = {source for own in (self, other) for source in {*own.sources} - {*own.untagged}}
-        sources = self.sources + other.sources
-        untagged = tuple(source for source in dict.fromkeys(sources) if source not in tagged)
-        return self._of_columns(lengths, columns, lines, sources, untagged, self.orthography)
+        rest = self.sources + other.sources, self.notes + other.notes, self.orthography
+        return self._of_columns(lengths, columns, lines, *rest)
 
     def written_in(self, orthography: Orthography) -> Self:
         return replace(self, orthography=orthography)
 
     def without_tags(self) -> Self:
-        blanks, sources = [BLANK] * len(self.forms), tuple(dict.fromkeys(self.sources))
-        return replace(self, upos=blanks, xpos=blanks, feats=blanks, untagged=sources)
+        blanks = [BLANK] * len(self.forms)
+        return replace(self, upos=blanks, xpos=blanks, feats=blanks)
+
+    @property
+    def untagged(self) -> list[str]:
+        """The sources in which no word has a tag."""
+        if BLANK not in self.upos:
+            return []
+        has_tag = (np.array([self.upos, self.xpos], object) != BLANK).any(0)
+        tagged = self.tagged_before.union(compress(self.sources, self.count(has_tag)))
+        return [source for source in dict.fromkeys(self.sources) if source not in tagged]
 
     def types(self) -> list[str]:
         """Each word, folded as its language asks."""
@@ -132,8 +137,8 @@ class Corpus(Ragged):
         words = self.word_indices(sentences)
         columns = ([column[word] for word in words.tolist()] for column in self._columns)
         sources = [self.sources[sentence] for sentence in sentences]
-        lengths = self.lengths[sentences]
-        rest = self.lines[words], sources, self.untagged, self.orthography
+        lengths, notes = self.lengths[sentences], [self.notes[sentence] for sentence in sentences]
+        rest = self.lines[words], sources, notes, self.orthography, self.tagged_before
         return self._of_columns(lengths, columns, *rest)
 
     @property
@@ -148,7 +153,8 @@ class Corpus(Ragged):
         return cls(offsets_of(lengths), forms, upos, xpos, feats, heads, relations, *rest)
 
     def _sentence(self, number: int) -> Sentence:
-        sentence = Sentence(self.sources[number])
+        notes = self.notes[number]
+        sentence = Sentence(self.sources[number], extras=notes.extras(), draft=notes.draft)
         for word in range(self.offsets[number], self.offsets[number + 1]):
             sentence.add(int(self.lines[word]), BLANK)
             for index, column in zip(_KEPT, self._columns, strict=True):

@@ -22,3 +22,4 @@ READERS: dict[str, Reader] = {
 UNTOKENISED = {"raw": raw.read_raw, "lines": raw.read_sentence_lines}  # they take an Orthography
 FORMATS = (*READERS, *UNTOKENISED)
 HEADLESS = ("vertical", "pos", "txt", "numbered", *UNTOKENISED)
+UNTAGGED = ("raw", "lines", "txt", "numbered")

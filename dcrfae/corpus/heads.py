@@ -50,7 +50,8 @@ def read_heads(corpus: Corpus) -> Ints:
 
 def given_heads(corpus: Corpus) -> Ints:
     """Of annotation, which some tree must be able to hold. The relation `root` implies its head."""
-    heads, is_root = read_heads(corpus), np.array(corpus.relations, dtype=object) == "root"
+    heads = read_heads(corpus)
+    is_root = np.array([relation.lower() == "root" for relation in corpus.relations], bool)
     if (is_wrong := is_root & (heads > 0)).any():
         word = int(is_wrong.argmax())
         raise InputError(
@@ -63,7 +64,7 @@ def given_heads(corpus: Corpus) -> Ints:
         first, second = roots[is_second.argmax() :][:2]
         raise InputError(
             f"{corpus.place(second)}: a second root, after '{corpus.forms[first]}' in line "
-            f"{corpus.lines[first]}; a tree has one"
+            f"{corpus.lines[first]}; a tree has one, so write _ for a head that is not known"
         )
     return heads
 

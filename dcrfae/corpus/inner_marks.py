@@ -18,7 +18,9 @@ def following(orthography: Orthography, annotated: Corpus) -> Orthography:
     """
     inside, at_edge, alone, between = (Counter[str]() for _ in range(4))
     free = set(_MARKS) - set(orthography.letters + orthography.stops)
-    for span in annotated.spans():
+    for span, notes in zip(annotated.spans(), annotated.notes, strict=True):
+        if notes.draft:  # its words may be the tokeniser's own guess
+            continue
         forms = ["", *annotated.forms[span], ""]
         for before, form, after in zip(forms, forms[1:], forms[2:], strict=False):
             if form in free:

@@ -36,7 +36,7 @@ def read_lines(
     """
     number = 1
     try:
-        with io.TextIOWrapper(_open(name), codec) as text:
+        with io.TextIOWrapper(_open(name, source), codec) as text:
             for piece in iter(partial(text.readline, MOST_CHARACTERS + 1), ""):
                 if "\0" in piece:
                     cause = f"a NUL character, so this is not {codec.upper()} text"
@@ -81,7 +81,7 @@ def _name_the_encoding(key: str) -> str:
     return f"name the file's encoding, as in {key}=latin-1, {key}=utf-16 or {key}=utf-16-le"
 
 
-def _open(name: str) -> IO[bytes] | gzip.GzipFile:
+def _open(name: str, source: str) -> IO[bytes] | gzip.GzipFile:
     if name == STANDARD_INPUT:
         return open(sys.stdin.fileno(), "rb", closefd=False)
-    return gzip.open(name) if name.lower().endswith(".gz") else Path(name).open("rb")
+    return gzip.open(name) if source.lower().endswith(".gz") else Path(name).open("rb")

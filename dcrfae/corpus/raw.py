@@ -1,6 +1,7 @@
 """Untokenised text: running on, or with a sentence on each line."""
 
 import logging
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import islice
@@ -55,7 +56,9 @@ def read_sentence_lines(lines: Lines, source: str, orthography: Orthography) -> 
 
 def _sentence(source: str, text: str, words: list[tuple[int, slice]], after: str = "") -> Sentence:
     """`words` has each word's line and its place in `text`, which `after` follows."""
-    comment = f"# text = {' '.join(text.replace(WORD_BREAK, '').split())}"
+    # A zero-width space may have stood between two letters that compose, as Hangul's do.
+    written = unicodedata.normalize("NFC", " ".join(text.replace(WORD_BREAK, "").split()))
+    comment = f"# text = {written}"
     sentence = Sentence(source, extras=[(0, comment)], needs_comments=True)
     text += after
     for line, span in words:

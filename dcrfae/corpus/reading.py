@@ -1,8 +1,13 @@
 """From names of files to sentences."""
 
 import glob
+import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+
+import regex
 
 from dcrfae.core.errors import InputError, unknown
 from dcrfae.core.files import PathLike
@@ -58,7 +63,7 @@ def read_sentences(
         raise unknown("format", format, FORMATS)
     codec, names = codec_of(encoding), expand(files)
     formats = [format or _required_format(name) for name in names]
-    for name, own in zip(names, formats, strict=True):
+    for name, own, in_ids in zip(names, formats, _names_for_ids(names), strict=True):
         source = "standard input" if name == STANDARD_INPUT else name
         lines = read_lines(name, source, codec, key, in_pieces=own == "raw")
         if own in UNTOKENISED:
@@ -67,7 +72,26 @@ def read_sentences(
             sentences = READERS[own](lines, source)
         if max_words is not None:
             sentences = within(sentences, max_words, NO_STOP if own == "raw" else None)
-        yield from sentences
+        for number, sentence in enumerate(sentences, 1):
+            sentence.place = in_ids, number
+            yield sentence
+
+
+def _names_for_ids(names: list[str]) -> list[str]:
+    """Name each file without its folder and suffix, unless two would then have one name."""
+    stems = [
+        "stdin" if name == STANDARD_INPUT else Path(name.removesuffix(".gz")).stem for name in names
+    ]
+    counts = Counter(stems)
+    chosen = (name if counts[stem] > 1 else stem for name, stem in zip(names, stems, strict=True))
+    composed = (unicodedata.normalize("NFC", name) for name in chosen)
+    return [regex.sub(r"[\s/\\\p{C}]+", "_", name).lstrip("_") for name in composed]
+
+
+def _natural(name: str) -> tuple[list[str | int], str]:
+    """A key that sorts `round2` before `round10`."""
+    parts = re.split(r"(\d+)", name)
+    return [int(part) if place % 2 else part for place, part in enumerate(parts)], name
 
 
 def lines_of(name: str, encoding: str) -> Iterator[tuple[int, str]]:
@@ -82,7 +106,7 @@ def expand(files: Files) -> list[str]:
         if pattern == STANDARD_INPUT or path.exists():
             matches = [str(path)]
         else:
-            matches = sorted(glob.glob(str(path), recursive=True))  # noqa: PTH207
+            matches = sorted(glob.glob(str(path), recursive=True), key=_natural)  # noqa: PTH207
         if not matches:
             raise InputError(f"{pattern}: no such file")
         names += matches
@@ -92,6 +116,11 @@ def expand(files: Files) -> list[str]:
                 f"{name} is a folder; name a file, or a glob such as '{name}/*.conllu'"
             )
     return names
+
+
+def can_reread(files: Files) -> bool:
+    """Standard input and pipes can be read only once."""
+    return all(name != STANDARD_INPUT and Path(name).is_file() for name in expand(files))
 
 
 def format_of(name: str) -> str | None:

@@ -1,6 +1,7 @@
 """The formats with a tokenised sentence on each line."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from dcrfae.corpus import hints
@@ -43,7 +44,7 @@ def read_tagged_text(lines: Lines, source: str) -> Iterator[Sentence]:
 
 
 def _words(line: str, source: str, number: int) -> list[str]:
-    words = line.split(maxsplit=MOST_WORDS)
+    words = unicodedata.normalize("NFC", line).split(maxsplit=MOST_WORDS)
     if len(words) > MOST_WORDS:
         raise too_long(source, number, MOST_WORDS, "words", "format=raw splits running text")
     return words

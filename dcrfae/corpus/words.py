@@ -3,9 +3,17 @@
 import re
 import unicodedata
 
+import regex
+
 # These languages pair İ with i, and I with ı.
 _TURKIC = re.compile(r"(tr|tur|az|aze|azj|crh|gag)([-_].*)?", re.IGNORECASE)
 _TURKIC_CAPITALS = str.maketrans("İI", "iı")
+_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+
+
+def visible(text: str) -> str:
+    """Drop soft hyphens, marks of direction and the like, which only some files keep."""
+    return text if text.isascii() else str(_INVISIBLE.sub("", text))
 
 
 def folded(forms: list[str], language: str = "") -> list[str]:

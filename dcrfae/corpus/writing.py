@@ -1,20 +1,13 @@
 """Sentences as CoNLL-U or, if that is what they were read from, CoNLL-U Plus."""
 
+import re
 from collections.abc import Iterable
-from itertools import count
 
 from dcrfae.corpus.conll_layouts import DECLARATION
-from dcrfae.corpus.sentences import (
-    BLANK,
-    COLUMNS,
-    DEPREL,
-    DEPS,
-    FORM,
-    HEAD,
-    MISC,
-    Sentence,
-    row_order,
-)
+from dcrfae.corpus.fingerprints import made_up_id
+from dcrfae.corpus.sentences import BLANK, COLUMNS, DEPS, FORM, MISC, Sentence, row_order
+
+CONFIDENCE = re.compile(r"Confidence=[01](\.\d+)?")
 
 
 class Writer:
@@ -26,13 +19,11 @@ class Writer:
     def __init__(self, *needed: str) -> None:
         self._needed = needed
         self._columns: tuple[str, ...] = COLUMNS  # those that the output has so far
-        self._numbers = count(1)
 
-    def text(self, sentences: Iterable[Sentence], numbers: Iterable[int] | None = None) -> str:
-        """`numbers` serve as ids where there are none; by default, sentences count from 1."""
-        return "".join(map(self._block, sentences, self._numbers if numbers is None else numbers))
+    def text(self, sentences: Iterable[Sentence]) -> str:
+        return "".join(map(self._block, sentences))
 
-    def _block(self, sentence: Sentence, number: int) -> str:
+    def _block(self, sentence: Sentence) -> str:
         rows, extras, columns = sentence.rows, sentence.extras, sentence.columns
         if columns != COLUMNS:
             columns += tuple(name for name in self._needed if name not in columns)
@@ -41,7 +32,7 @@ class Writer:
         if columns != sentence.columns:
             extras = _widened(extras, len(columns) - len(sentence.columns))
         if sentence.needs_comments and rows:
-            extras = [*_comments(sentence, number), *extras]
+            extras = [*_comments(sentence), *extras]
         if columns != self._columns and not any(DECLARATION.match(line) for _, line in extras):
             extras = [(0, f"# global.columns = {' '.join(columns)}"), *extras]
         self._columns = columns
@@ -61,28 +52,31 @@ def _widened(extras: list[tuple[int, str]], added: int) -> list[tuple[int, str]]
     ]
 
 
-def _comments(sentence: Sentence, number: int) -> list[tuple[int, str]]:
+def _comments(sentence: Sentence) -> list[tuple[int, str]]:
     """The two that Universal Dependencies asks for."""
-    comments = [(0, f"# sent_id = {number}")]
+    comments = [(0, f"# sent_id = {made_up_id(*sentence.place, sentence.words)}")]
     if not any(line.startswith("# text = ") for _, line in sentence.extras):
         words = (row[FORM] + ("" if "SpaceAfter=No" in row[MISC] else " ") for row in sentence.rows)
         comments.append((0, f"# text = {''.join(words).rstrip()}"))
     return comments
 
 
-def set_trees(sentences: Iterable[Sentence], heads: Iterable[int], relations: Iterable[str]) -> int:
-    """Replace HEAD and DEPREL, and empty DEPS. The last two arguments go by word.
+def drop_enhanced_graph(sentence: Sentence) -> bool:
+    """Empty DEPS, and remove the empty nodes, which exist only there. Say whether there was any."""
+    count, had_deps = len(sentence.extras), False
+    sentence.extras = [extra for extra in sentence.extras if not sentence.is_empty_node(extra[1])]
+    for row in sentence.rows:
+        if row[DEPS] != BLANK:
+            row[DEPS], had_deps = BLANK, True
+    return had_deps or len(sentence.extras) < count
 
-    Empty nodes exist only in DEPS, so they are removed. Returns how many there were.
-    """
-    words, removed = zip(heads, relations, strict=True), 0
-    for sentence in sentences:
-        for row, (head, relation) in zip(sentence.rows, words, strict=False):
-            row[HEAD], row[DEPREL], row[DEPS] = str(head), relation, BLANK
-        while sentence.empty_nodes:
-            del sentence.extras[sentence.empty_nodes.pop()]
-            removed += 1
-    return removed
+
+def drop_confidence(sentence: Sentence) -> None:
+    """A confidence is about the head that was written with it, which may have changed since."""
+    for row in sentence.rows:
+        if "Confidence=" in row[MISC]:
+            others = (part for part in row[MISC].split("|") if not CONFIDENCE.fullmatch(part))
+            row[MISC] = "|".join(others) or BLANK
 
 
 def set_misc(row: list[str], name: str, value: str) -> None:

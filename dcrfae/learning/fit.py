@@ -7,6 +7,7 @@ from dcrfae import config
 from dcrfae.config import Role, keys
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.given import gold_trees
 from dcrfae.corpus.heads import check_heads
 from dcrfae.learning.held_out import HeldOut
 from dcrfae.learning.loop import train
@@ -44,6 +45,7 @@ def fit(
     learner = prepare(corpus, config.compose(**settings), typed, annotated=annotated)
     short = None
     if dev is not None:
+        dev = gold_trees(dev)
         check_heads(dev)
         short = HeldOut(dev, learner.classifier).short()
     for epoch, figures in train(learner, short, measures=bool(callback or short)):

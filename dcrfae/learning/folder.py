@@ -14,9 +14,10 @@ from omegaconf import OmegaConf
 from dcrfae import config
 from dcrfae.config.escaping import escaped
 from dcrfae.core.errors import InputError
-from dcrfae.core.files import drafts, write_json, write_text
+from dcrfae.core.files import leftovers, write_json, write_text
 from dcrfae.learning.preparing import Learner
 from dcrfae.learning.recorded import difference, read_settings
+from dcrfae.models import trainer_class
 from dcrfae.models.base import Figures, prefixed, under
 from dcrfae.parts.encoders.base import Tensors
 from dcrfae.saving import container
@@ -24,6 +25,7 @@ from dcrfae.saving import container
 log = logging.getLogger(__name__)
 
 _WRITTEN = ("checkpoint", "config.yaml", "metrics.json", "model")
+_CREDITS, _OUR_CREDITS = "CREDITS.md", b"# Credits of dcrfae's universal model"
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,9 @@ class RunFolder:
             return []
         header, tensors = container.read(saved)
         if change := difference(header["settings"], self.learner.record):
+            if saved.name == "checkpoint" and self._learned_placeholders(header["settings"]):
+                log.warning(f"Warning: {saved} learned what is now set aside, so it starts again")
+                return []
             if settings.overwrite:
                 return []
             raise InputError(f"cannot resume {saved}: {change}; overwrite=true starts again")
@@ -89,7 +94,7 @@ class RunFolder:
         return history
 
     def begin(self, history: list[Figures]) -> None:
-        """Clear away what an earlier run left. A model stays until the new one replaces it."""
+        """Clear away an earlier run, but leave its model and settings until they are replaced."""
         paths = {run.path: run.learner.settings for run in (*self.runs, self)}
         replaces = any((self.path / name).exists() for name in _WRITTEN)
         earlier = [*self._seed_folders("checkpoint"), *self._seed_folders("model")]
@@ -98,13 +103,14 @@ class RunFolder:
             for folder in {*paths, *earlier}:
                 for path in [*folder.glob("events.out.tfevents.*"), folder / "metrics.json"]:
                     path.unlink(missing_ok=True)
-                if folder not in paths:
+                if folder not in paths and not (folder / "model").exists():
                     _remove(folder / "config.yaml")
         for folder, settings in paths.items():
             for name in _WRITTEN:
-                for draft in drafts(folder / name):
-                    draft.unlink()
-            write_text(folder / "config.yaml", OmegaConf.to_yaml(escaped(asdict(settings))))
+                for part in leftovers(folder / name):
+                    part.unlink()
+            if not (folder / "model").exists():
+                _write_settings(folder, settings)
 
     def save_checkpoint(self, history: list[Figures]) -> None:
         tensors: Tensors = {}
@@ -117,11 +123,13 @@ class RunFolder:
         """With several seeds, the model beside their folders is the chosen one."""
         runs = self.runs
         for path in set(self._seed_folders("model")) - {run.path for run in runs}:
-            _remove(path / "model")
-        if len(runs) > 1:
-            for run, folder in enumerate(runs):
-                folder.learner.pipeline().save(folder.path / "model", run)
-        self.learner.pipeline().save(self.path / "model", chosen)
+            _write_credits(path, None)
+            for name in ("config.yaml", "model"):
+                _remove(path / name)
+        for run, folder in [*(enumerate(runs) if len(runs) > 1 else ()), (chosen, self)]:
+            folder.learner.pipeline().save(folder.path / "model", run)
+            _write_settings(folder.path, folder.learner.settings)
+            _write_credits(folder.path, self.learner.trainer.credits)
 
     def finish(self, metrics: dict[str, Any], each_run: list[dict[str, Any]]) -> None:
         if len(each_run) > 1:
@@ -130,6 +138,18 @@ class RunFolder:
         write_json(self.path / "metrics.json", metrics)
         (self.path / "checkpoint").unlink()
 
+    def _learned_placeholders(self, saved: dict[str, Any]) -> bool:
+        """A checkpoint of the same files may have taken their placeholders and slips as given."""
+        record, data = self.learner.record, saved["data"]
+        digests = {key: value for key, value in data.items() if key.endswith("digest")}
+        as_read = self.learner.digest_as_read
+        is_of_these_files = data.get("annotated_digest") == as_read
+        return (
+            is_of_these_files
+            and as_read != record["data"]["annotated_digest"]
+            and not difference(saved, record | {"data": record["data"] | digests})
+        )
+
     def _seed_folders(self, name: str) -> list[Path]:
         """Those of the run that wrote this file, unless a run has been started in them since."""
         try:
@@ -137,7 +157,30 @@ class RunFolder:
             folders = _seed_paths(self.path, settings["seed"], settings["seeds"])
         except (InputError, KeyError):
             return []
-        return [folder for folder in folders if not (folder / ".lock").exists()]
+        return [folder for folder in folders if not _has_own_run(folder)]
+
+
+def _has_own_run(folder: Path) -> bool:
+    """A run leaves its lock file behind, except on Windows. Its `out` names the folder too."""
+    out = (read_settings(folder) or {}).get("out", "")
+    return (folder / ".lock").exists() or Path(out).name == folder.name
+
+
+def _write_settings(folder: Path, settings: config.Train) -> None:
+    write_text(folder / "config.yaml", OmegaConf.to_yaml(escaped(asdict(settings))))
+
+
+def _write_credits(folder: Path, credits: Path | None) -> None:
+    """Put the model's credits beside it, or remove those of the model that it has replaced."""
+    if credits:
+        write_text(folder / _CREDITS, credits.read_text(encoding="utf-8"))
+    elif (folder / _CREDITS).is_file() and not _has_other_credits(folder):
+        (folder / _CREDITS).unlink()
+
+
+def _has_other_credits(folder: Path) -> bool:
+    path = folder / _CREDITS
+    return path.is_file() and not path.read_bytes().startswith(_OUR_CREDITS)
 
 
 def check_free(path: Path, settings: config.Train) -> None:
@@ -157,6 +200,8 @@ def check_free(path: Path, settings: config.Train) -> None:
             held = "a finished run"
         elif (folder / "config.yaml").exists() and not is_ours:
             held = "a config.yaml of another program"
+        elif _has_other_credits(folder) and trainer_class(settings.model["name"]).credits:
+            held = f"another {_CREDITS}"
         else:
             continue
         raise InputError(f"{folder} holds {held}; choose another out=, or overwrite=true")

@@ -73,7 +73,7 @@ def _idle(
         yield ["decode", "trees"], "a stage hands on posteriors, found by the run's back end"
     elif not has_stages and not model.decoding.projective:
         yield ["trees"], "all back ends share one implementation of crossing arcs"
-    elif not has_stages and model.has_valence and "l1" not in trainer.reads:
+    elif not has_stages and model.has_valence and not trainer.uses_back_end:
         yield ["trees"], "all back ends share one implementation of valence"
 
     rates = variant.corruptions

@@ -7,9 +7,8 @@ from math import isfinite
 from statistics import fmean
 from time import perf_counter
 
-from tqdm.auto import tqdm
-
 from dcrfae.core.errors import InputError
+from dcrfae.core.progress import Progress
 from dcrfae.learning.held_out import HeldOut
 from dcrfae.learning.preparing import Learner
 from dcrfae.models.base import Figures
@@ -33,7 +32,7 @@ def train(
     trainer = learner.trainer
     model, epochs = trainer.model, trainer.settings.epochs
     heads = model.parse(trainer.text) if first else None
-    with tqdm(
+    with Progress(
         total=epochs,
         initial=max(first - 1, 0),
         desc="training",
@@ -87,7 +86,7 @@ def _check_finite(figures: Figures, epoch: int) -> None:
         )
 
 
-def _show(bar: tqdm, epoch: int, epochs: int, figures: Figures) -> None:
+def _show(bar: Progress, epoch: int, epochs: int, figures: Figures) -> None:
     """A bar on a terminal, and a line an epoch in a log; with the mean over runs."""
     names = {
         "train/objective": "objective",

@@ -12,22 +12,26 @@ from dcrfae import config
 from dcrfae.classes.classifier import Classified, Classifier
 from dcrfae.classes.idle import warn_of_idle_tag_keys
 from dcrfae.classes.text import Text
+from dcrfae.classes.universal import PUNCT, by_spelling
 from dcrfae.core.arrays import Ints
 from dcrfae.core.errors import InputError
-from dcrfae.corpus.annotated import checked, fingerprints, joined, with_arcs
+from dcrfae.corpus.annotated import with_arcs
 from dcrfae.corpus.annotation import Annotation
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.fingerprints import entries_for
 from dcrfae.corpus.heads import UNKNOWN
 from dcrfae.corpus.sentences import BLANK
 from dcrfae.learning.idle import warn_of_idle_keys
 from dcrfae.learning.long_sentences import likely_cause, warn_of_long_sentences
 from dcrfae.learning.recorded import record_of
 from dcrfae.learning.stages import Stage, stages_of
+from dcrfae.learning.training_data import gathered
 from dcrfae.learning.warm_start import WarmStart
 from dcrfae.models import trainer_class
 from dcrfae.models.base import CONSTRAINED, CROSSING, Blueprint, Task, Trainer
 from dcrfae.parts.decoding import Decoding
 from dcrfae.pipeline.pipeline import Pipeline
+from dcrfae.saving import digest
 from dcrfae.trees.backends import automatic
 from dcrfae.trees.devices import choose_device
 
@@ -42,7 +46,8 @@ class Learner:
     earlier: list[Trainer]  # each stage starts from the arc posteriors of the one before
     warm_start: WarmStart | None  # of the first of them all
     record: dict[str, Any]  # all that decides the model; a run resumes only where it is the same
-    annotated: list[str]  # fingerprints of those sentences
+    annotated: list[str]  # hashes by which those sentences are recognised
+    digest_as_read: str | None  # of the annotation, before anything in it was set aside
 
     def alone(self, run: int) -> "Learner":
         """With the settings that would train this run by itself."""
@@ -68,21 +73,18 @@ def prepare(
     run's number in a parallel sweep.
     """
     own_kind = trainer_class(settings.model["name"])
-    if settings.tags.name == "auto":
-        name = "predicted" if (corpus or annotated or corpus).untagged else "upos"
-        settings = replace(settings, tags=replace(settings.tags, name=name))
-    if predicts_tags := settings.tags.name == "predicted":
-        corpus = corpus.without_tags()
-    stages = [*stages_of(settings, folders), Stage(settings, typed)]
+    if annotated is not None and not own_kind.takes_annotation:
+        raise InputError(
+            f"model={settings.model['name']} cannot learn from data.annotated; "
+            "+preset=universal makes the most of it"
+        )
+    earlier_stages = list(stages_of(settings, folders))
+    names = [settings.model["name"], *(stage.settings.model["name"] for stage in earlier_stages)]
+    reads_heads = any(trainer_class(name).reads_heads for name in names)
+    as_read = annotated
+    corpus, annotated, settings = gathered(corpus, annotated, settings, reads_heads)
+    stages = [*earlier_stages, Stage(settings, typed)]
     device, reason = choose_device(settings.device, settings.trees.name, _host_work(stages), job)
-    if annotated is not None:
-        if not own_kind.takes_annotation:
-            raise InputError(
-                f"model={settings.model['name']} cannot learn from data.annotated; "
-                "+preset=universal makes the most of it"
-            )
-        annotated = checked(annotated, predicts_tags)
-        corpus = joined(annotated, corpus)
     if not len(corpus):
         raise InputError("the training set is empty: it has no sentences")
     corpus = corpus.written_in(corpus.orthography.updated(**vars(settings.text)))
@@ -91,6 +93,10 @@ def prepare(
     warn_of_idle_tag_keys(settings.tags, typed)
     like = saved.classifier.inventory if saved and saved.classifier.reads_tags else None
     read = len(corpus)
+    if settings.tags.name == "predicted" and not annotated:  # before a tagger is fitted in vain
+        lengths = corpus.count(np.array(by_spelling(corpus)) != PUNCT)
+        if lengths.min() > settings.data.max_length:
+            raise _no_short_sentence(corpus, lengths, settings.data.max_length)
     classifier, corpus, classified = own_kind.classify(corpus, settings, like)
     seeds = range(settings.seed, settings.seed + settings.seeds)
 
@@ -99,7 +105,7 @@ def prepare(
         name = stage.model["name"]
         kind = trainer_class(name)
         count = len(annotated) if annotated and stage is settings else 0
-        text = _training_text(corpus, classified, stage.data.max_length, kind.reads_heads, count)
+        text = _training_text(corpus, classifier, classified, stage, kind.reads_heads, count)
         if stage is settings:
             log.info(
                 f"Read {read:,} training sentences and kept "
@@ -108,7 +114,9 @@ def prepare(
                 f"{len(np.unique(text.classes))} tags, on {device}"
             )
             if count and text.annotation:
-                log.info(_summary(text.annotation, count))
+                log.info(
+                    _summary(text.annotation, int((classified.text.lengths[:count] > 0).sum()))
+                )
             if "epochs" in kind.reads and count < len(corpus):
                 warn_of_long_sentences(corpus, classified.text.lengths, stage.data.max_length)
         decoding = _decoding(stage, settings.trees.name)
@@ -117,7 +125,7 @@ def prepare(
         warn_of_idle_keys(stage, trainers[-1], keys, is_stage=stage is not settings)
 
     texts = [trainer.text for trainer in trainers]
-    record = record_of(stages, classifier.inventory, texts, annotated)
+    record = record_of(stages, classifier, texts, annotated)
     *earlier, trainer = trainers
     if "stages" not in trainer.reads:
         earlier, saved = [], None
@@ -133,7 +141,8 @@ def prepare(
         earlier,
         warm_start,
         record,
-        fingerprints(with_arcs(annotated)) if annotated else [],
+        entries_for(with_arcs(annotated)) if annotated else [],
+        digest.of_annotation(with_arcs(as_read)) if as_read else None,
     )
 
 
@@ -148,22 +157,31 @@ def _decoding(stage: config.Train, backend: str) -> Decoding:
 
 
 def _training_text(
-    corpus: Corpus, classified: Classified, most: int, reads_heads: bool, annotated: int
+    corpus: Corpus,
+    classifier: Classifier,
+    classified: Classified,
+    stage: config.Train,
+    reads_heads: bool,
+    annotated: int,
 ) -> Text:
     """The one place where heads can reach a model. The first so many sentences are `annotated`."""
-    text = classified.text
+    text, most = classified.text, stage.data.max_length
     if not len(kept := _short_enough(text, most, annotated)):
-        cause = likely_cause(corpus, text.lengths, most)
-        raise InputError(
-            f"the training set is empty: {corpus.sources[0]} has no sentences of 1 to "
-            f"data.max_length={most} words, not counting punctuation"
-            + (f"; {cause}" if cause else "")
-        )
+        raise _no_short_sentence(corpus, text.lengths, most)
     if reads_heads:
         text = replace(text, annotation=Annotation.of_whole_trees(corpus, ~classified.punctuation))
-    elif annotated:  # `joined` has erased the heads of the others
-        text = replace(text, annotation=Annotation.of(corpus, ~classified.punctuation))
+    elif annotated:  # `gathered` has erased the heads of the others
+        tags = classifier.universal.given_tags(corpus)
+        text = replace(text, annotation=Annotation.of(corpus, ~classified.punctuation, tags))
     return text.select(kept)
+
+
+def _no_short_sentence(corpus: Corpus, lengths: Ints, most: int) -> InputError:
+    cause = likely_cause(corpus, lengths, most)
+    return InputError(
+        f"the training set is empty: {corpus.sources[0]} has no sentences of 1 to "
+        f"data.max_length={most} words, not counting punctuation" + (f"; {cause}" if cause else "")
+    )
 
 
 def _summary(annotation: Annotation, sentences: int) -> str:

@@ -9,7 +9,8 @@ from typing import Any
 import yaml
 
 from dcrfae import config
-from dcrfae.classes.text import Inventory, Text
+from dcrfae.classes.classifier import Classifier
+from dcrfae.classes.text import Text
 from dcrfae.config import Role, keys
 from dcrfae.config.escaping import unescaped
 from dcrfae.corpus.corpus import Corpus
@@ -30,18 +31,29 @@ def read_settings(folder: Path) -> dict[str, Any] | None:
 
 
 def record_of(
-    stages: list[Stage], inventory: Inventory, texts: list[Text], annotated: Corpus | None
+    stages: list[Stage], classifier: Classifier, texts: list[Text], annotated: Corpus | None
 ) -> dict[str, Any]:
     """All that decides the model. The last of `stages` is the run itself, and each has its text."""
     *earlier, record = (keys.without(asdict(s.settings), Role.NOT_RECORDED) for s in stages)
     listed = [text for stage, text in zip(stages, texts, strict=True) if stage.is_listed]
-    record["data"]["digest"] = digest.of_classes(inventory, listed)
+    record["data"]["digest"] = digest.of_classes(classifier.inventory, listed)
     reads_feats = any(_reads_feats(stage.settings.model) for stage in stages)
     record["data"]["annotated_digest"] = digest.of_annotation(annotated) if annotated else None
     record["data"]["words_digest"] = digest.of_words(texts, reads_feats)
     record["stage_settings"] = [keys.without(stage, Role.NOT_IN_STAGE) for stage in earlier]
+    record["contents"] = _contents(stages[-1].settings, classifier)
     init = stages[-1].settings.init
     return record | {"init": digest.of_file(init) if init else None}
+
+
+def _contents(settings: config.Train, classifier: Classifier) -> dict[str, str]:
+    """Hash the files that these keys name, since a file can change and keep its name."""
+    names = {"model.weights": settings.model.get("weights"), "tags.words": settings.tags.words}
+    paths = {key: name for key, name in names.items() if name and name != "shipped"}
+    files = {key: name for key, name in paths.items() if Path(name).expanduser().is_file()}
+    contents = {key: digest.of_file(name) for key, name in files.items()}
+    probe = classifier.probe
+    return contents | ({"tags.encoder": str(probe.checksum)} if probe else {})
 
 
 def _reads_feats(model: Mapping[str, Any]) -> bool:
@@ -50,6 +62,10 @@ def _reads_feats(model: Mapping[str, Any]) -> bool:
 
 def difference(saved: Mapping[str, Any], given: Mapping[str, Any]) -> str | None:
     """The first setting that differs. A key that an older release lacked means its default."""
+    saved, given = dict(saved), dict(given)
+    contents, current = saved.pop("contents", {}), given.pop("contents", {})
+    if changed := next((key for key in contents if contents[key] != current.get(key)), None):
+        return f"what {changed} names has changed since"
     before, now = ({k: v for k, v in config.flatten(s) if v != {}} for s in (saved, given))
     stages = zip(before.pop("stage_settings", []), now.pop("stage_settings", []), strict=False)
     if "data.words_digest" not in before:  # no model of format 1 read more than the classes
@@ -69,7 +85,7 @@ def _described(key: str, old: Any, new: Any) -> str:
     if key == "data.annotated_digest":
         return "it had other annotation"
     if key.endswith("digest"):
-        return "it was trained on other sentences"
+        return "it was trained on other sentences or tags"
     if key == "init":
         return "it had another init="
     if old is None and keys.in_table(key):

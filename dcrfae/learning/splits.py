@@ -8,6 +8,7 @@ from dcrfae.core.errors import InputError, unknown
 from dcrfae.corpus import synthetic
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.formats import HEADLESS
+from dcrfae.corpus.given import gold_trees
 from dcrfae.corpus.heads import check_heads
 from dcrfae.corpus.inner_marks import following
 from dcrfae.corpus.limits import within
@@ -57,7 +58,7 @@ def load(settings: config.Train) -> dict[str, Corpus]:
     )
     for split in ("dev", "test"):
         if split in files:
-            corpora[split] = _read_trees(files[split], settings)
+            corpora[split] = gold_trees(_read_trees(files[split], settings))
             check_heads(corpora[split])
     if count := settings.data.hold_out:
         if "dev" in corpora:
@@ -72,8 +73,9 @@ def hold_out(training: Corpus, count: int) -> tuple[Corpus, Corpus]:
     config.require(
         count < len(training), "data.hold_out", count, f"under {len(training)}, all there are"
     )
-    check_heads(training[-count:])
-    return training[:-count], training[-count:]
+    dev = gold_trees(training[-count:])
+    check_heads(dev)
+    return training[:-count], dev
 
 
 def _read_trees(files: Files, settings: config.Train) -> Corpus:

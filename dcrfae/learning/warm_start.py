@@ -25,7 +25,7 @@ class WarmStart:
     inventory: Inventory
 
     def __post_init__(self) -> None:
-        if self.saved.classifier.reads_tags:  # a file with none is refused before any training
+        if self.saved.classifier.needs_tags:  # a file with none is refused before any training
             self.saved.classifier.classify(self.corpus[:1])
 
     def apply(self, trainer: Trainer) -> None:

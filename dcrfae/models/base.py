@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
@@ -12,6 +13,7 @@ from torch import Tensor, nn
 
 from dcrfae import config
 from dcrfae.classes.classifier import Classified, Classifier
+from dcrfae.classes.relations import is_universal
 from dcrfae.classes.text import Inventory, Text
 from dcrfae.core.arrays import Array, Ints
 from dcrfae.core.errors import InputError
@@ -66,7 +68,7 @@ class Labels(NamedTuple):
     """By word."""
 
     relations: Array
-    tags: Array | None  # universal; None unless the model predicts them
+    tags: Array  # universal
 
 
 class Model(nn.Module, ABC):
@@ -162,9 +164,18 @@ class Model(nn.Module, ABC):
         """The chance that an arc with such a posterior is right, if the model knows better."""
         return posteriors
 
-    def labels(self, text: Text, heads: Ints, given: Array, run: int = 0) -> Labels:
-        """If it `has_relations`. They suit those `given`, where these are not `_`."""
+    def labels(self, text: Text, heads: Ints, given: Array, feats: Array) -> Labels:
+        """Label the trees, if it `has_relations`, so as to suit the `given` relations and FEATS."""
         raise NotImplementedError
+
+    @property
+    def follows_guidelines(self) -> bool:
+        """Whether it gives UD's relations, within UD's rules."""
+        return False
+
+    def may_label_root(self, relation: str) -> bool:
+        """Whether a word with this relation can be the root. Any that UD lacks may be."""
+        return relation.lower() == "root" or not is_universal(relation)
 
     def plain_relation(self, head: int, is_punctuation: bool) -> str:
         """All that can be said of an arc without scoring its relations."""
@@ -208,6 +219,7 @@ class Trainer(ABC):
     reads_heads: ClassVar[bool] = False  # of all its text
     takes_annotation: ClassVar[bool] = False
     keeps_more_than_its_model: ClassVar[bool] = False
+    credits: ClassVar[Path | None] = None  # the notice that must go with a model of this kind
     model: Model
 
     def __init__(self, task: Task) -> None:
@@ -244,6 +256,11 @@ class Trainer(ABC):
     def has_converged(self) -> bool:
         """Whether further epochs would change nothing, so that training stops early."""
         return False
+
+    @property
+    def uses_back_end(self) -> bool:
+        """Whether a model with valence also sums over trees without it, as `trees=` chooses."""
+        return "l1" in self.reads
 
     def idle_keys(self) -> Iterator[tuple[list[str], str]]:
         """Keys that it reads but that can change nothing in this run, and why."""

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from dcrfae.classes.text import ROOT, Text
-from dcrfae.core.arrays import Ints, offsets_of, ranges
+from dcrfae.core.arrays import Array, Ints, offsets_of, ranges
 from dcrfae.core.compiling import kernel
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.heads import UNKNOWN
@@ -149,6 +149,15 @@ class Batch:
         known = self.of_words(heads)[:, None]
         is_rival = (known != UNKNOWN) & (known != torch.arange(self.grid[1]).to(known)[:, None])
         return scores.masked_fill(is_rival & self.is_arc, -torch.inf)
+
+    def allowing(self, scores: Tensor, allowed: Array) -> Tensor:
+        """The scores, less the arcs that `Text.allowed` rules out."""
+        is_barred = np.zeros(self.grid, bool)
+        for row, arcs in enumerate(allowed[self.chosen.reshape(-1)]):
+            if arcs is not None:
+                is_barred[row, : len(arcs), : len(arcs)] = ~arcs
+        barred = send(torch.from_numpy(is_barred), self.device)
+        return scores.masked_fill(barred & self.is_arc, -torch.inf)
 
     @property
     def device(self) -> torch.device:

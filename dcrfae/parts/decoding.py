@@ -36,8 +36,8 @@ class Decoding:
         return replace(self, backend="numba")
 
     def trees(self, batch: Batch, scores: Scores, parsing: bool = False) -> TreeDistribution:
-        if parsing and (kept := batch.text.kept) is not None:
-            scores = scores.with_arcs(batch.keeping(scores.arcs, kept))
+        if parsing and (allowed := batch.text.allowed) is not None:
+            scores = scores.with_arcs(batch.allowing(scores.arcs, allowed))
             if batch.text.may_cross:
                 return TreeDistribution(scores.arcs, batch.lengths, projective=False)
         constraint = self.in_parsing if parsing else self.in_training

@@ -10,7 +10,7 @@ from dcrfae.parts.batch import by_length
 from dcrfae.parts.decoding import Decoding, Scores
 
 
-def reachable(text: Text, heads: Ints, decoding: Decoding, parsing: bool = False) -> Ints:
+def reachable(text: Text, heads: Ints, decoding: Decoding) -> Ints:
     """As many of the known heads as one tree can have. The others, which may cross, are UNKNOWN."""
     sentences = np.flatnonzero(text.count(heads != UNKNOWN))
     part, words = text.select(sentences), text.word_indices(sentences)
@@ -19,6 +19,6 @@ def reachable(text: Text, heads: Ints, decoding: Decoding, parsing: bool = False
         own = words[part.word_indices(batch.chosen[0])]
         position = torch.arange(batch.grid[1])[:, None]
         is_known = (batch.from_words(heads[own])[:, None] == position) & batch.is_arc
-        nearest = decoding.on_host().trees(batch, Scores(is_known.float()), parsing).argmax()
+        nearest = decoding.on_host().trees(batch, Scores(is_known.float())).argmax()
         result[own[batch.to_words(nearest)[0] != heads[own]]] = UNKNOWN
     return result

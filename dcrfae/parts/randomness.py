@@ -5,8 +5,7 @@ in any batch, beside any other runs, and whatever was drawn before.
 """
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -89,13 +88,6 @@ def threshold(probability: float) -> int:
     return min(round(probability * RESOLUTION), RESOLUTION - 1) - RESOLUTION // 2
 
 
-@contextmanager
-def seeded(seed: int, device: torch.device, *labels: str | int) -> Iterator[None]:
-    """For a user's module, which draws from PyTorch's own generators. They are put back after."""
-    key = int(keys_for([seed], *labels))
-    with torch.random.fork_rng([device] if device.type == "cuda" else []):
-        torch.default_generator.manual_seed(key)
-        if device.type == "cuda":
-            with torch.cuda.device(device):
-                torch.cuda.manual_seed(key)
-        yield
+def seed_for(seed: int, *labels: str | int) -> int:
+    """Derive the seed of a PyTorch generator, for the purpose that `labels` name."""
+    return int(keys_for([seed], *labels))

@@ -7,6 +7,10 @@ from dcrfae.corpus.heads import UNKNOWN
 from dcrfae.pictures import heat_map, layout, svg
 from dcrfae.pictures.diagram import Diagram, Shown
 
+OPENING = (
+    '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+    '<meta name="viewport" content="width=device-width, initial-scale=1"><title>'
+)
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1d2430; background: white; margin: 2em }
 nav a { margin-right: 1.2em } h2 { margin-top: 1.6em } p { max-width: 50em }
@@ -35,9 +39,7 @@ def page(title: str, sentences: list[Shown], total: int, summary: Summary | None
     links = "".join(f'<a href="#{name}">{name}</a>' for name in sections)
     body = "".join(f'<h2 id="{name}">{name}</h2>\n{text}\n' for name, text in sections.items())
     return (
-        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{escape(title)}</title><style>{_STYLE}{svg.STYLE}</style></head>\n"
+        f"{OPENING}{escape(title)}</title><style>{_STYLE}{svg.STYLE}</style></head>\n"
         f"<body><h1>{escape(title)}</h1><nav>{links}</nav>\n{body}</body></html>\n"
     )
 

@@ -9,6 +9,7 @@ from dcrfae.corpus.heads import UNKNOWN
 from dcrfae.pictures import layout
 from dcrfae.pictures.diagram import Diagram, Shown, arc_levels
 
+SIGNATURE = 'font-family="Helvetica, Arial, sans-serif">\n<style>'  # opens an exported picture
 STYLE = """
 svg text { text-anchor: middle; font-size: 15px; fill: #1d2430 }
 svg .tag { font-size: 11px; fill: #667080 }
@@ -57,10 +58,10 @@ def standalone(sentences: list[Shown]) -> str:
     height = top - _GAP
     opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif">'
+        f'viewBox="0 0 {width} {height}" {SIGNATURE}{STYLE}</style>'
     )
     paper = f'<rect width="{width}" height="{height}" fill="white"/>'
-    return "\n".join([opening, f"<style>{STYLE}</style>", paper, *parts, "</svg>\n"])
+    return "\n".join([opening, paper, *parts, "</svg>\n"])
 
 
 def _draw(diagram: Diagram) -> _Drawing:

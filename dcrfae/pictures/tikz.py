@@ -4,6 +4,7 @@ from dcrfae.pictures import layout
 from dcrfae.pictures.diagram import Diagram, Shown, arc_levels
 from dcrfae.scoring.latex import escape
 
+OPENING = "% Needs \\usepackage{tikz-dependency}\n"
 _STEP, _LABELLED_STEP = 2.2, 3.0  # ex between the heights of arcs
 _EM = 16  # in the pixels of the layout
 _ROOT_UNITS = 3  # about what the package takes for the length of an arc from the root
@@ -24,7 +25,7 @@ def document(sentences: list[Shown]) -> str:
         for sentence in sentences
         for caption, diagram in sentence.captioned()
     ]
-    return "% Needs \\usepackage{tikz-dependency}\n" + "\n".join(trees)
+    return OPENING + "\n".join(trees)
 
 
 def _environment(diagram: Diagram) -> str:

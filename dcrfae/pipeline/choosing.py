@@ -5,9 +5,9 @@ from collections import Counter
 
 import numpy as np
 
-from dcrfae.core.arrays import Ints
-from dcrfae.corpus.annotated import fingerprints
+from dcrfae.core.arrays import Flags, Ints
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.fingerprints import fingerprints, found_in
 from dcrfae.pipeline.annotating import annotate
 from dcrfae.pipeline.pipeline import Pipeline
 
@@ -15,12 +15,23 @@ _MOST = 50_000  # words that are parsed to choose from, or ten times the budget 
 _OVERHEAD = 3  # what a sentence costs beside its words, so that fragments do not win
 
 
-def choose(pipeline: Pipeline, corpus: Corpus, words: int, pick: str, seed: int) -> Ints:
-    """Distinct sentences that the parser was not given as annotated, within a budget of words."""
-    first = {key: number for number, key in reversed(list(enumerate(fingerprints(corpus))))}
-    for key in pipeline.annotated:
-        first.pop(key, None)
-    new = np.array(sorted(first.values()), np.int64)
+def choose(
+    pipeline: Pipeline,
+    corpus: Corpus,
+    words: int,
+    pick: str,
+    seed: int,
+    is_open: Flags | None = None,
+) -> Ints:
+    """Choose distinct sentences that the parser was not given as annotated, within `words` words.
+
+    `is_open` limits the choice further.
+    """
+    is_new = ~found_in(corpus, pipeline.annotated)
+    keys, first = fingerprints(corpus), dict[str, int]()
+    for number in np.flatnonzero(is_new if is_open is None else is_new & is_open).tolist():
+        first.setdefault(keys[number], number)
+    new = np.array(list(first.values()), np.int64)
     order = np.random.default_rng(abs(seed)).permutation(new[corpus.lengths[new] <= words])
     if pick == "useful" and len(order):
         order = order[np.cumsum(corpus.lengths[order]) <= max(_MOST, 10 * words)]

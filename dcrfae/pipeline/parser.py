@@ -6,7 +6,7 @@ from math import isnan
 
 import torch
 
-from dcrfae.classes.classifier import PLAIN_TEXT, Classified
+from dcrfae.classes.classifier import PLAIN_TEXT, Classified, has_untagged_word
 from dcrfae.core.errors import InputError
 from dcrfae.core.files import PathLike
 from dcrfae.corpus.corpus import Corpus
@@ -82,13 +82,13 @@ class Parser:
         self._pipeline.save(path)
 
     def _corpus(self, words: Strings, tags: Strings | None, feats: Strings | None) -> Corpus:
-        if tags is None and self._classifier.reads_tags:
+        if tags is None and self._classifier.needs_tags:
             scheme = self._classifier.scheme
-            raise InputError(f"this parser reads {scheme} tags; pass tags=. {PLAIN_TEXT}")
+            raise InputError(f"this parser reads {scheme} tags; pass tags= or, {PLAIN_TEXT}")
         return Corpus.of([Sentence.of("the sentence", 1, words, tags, feats)])
 
     def _classify(self, corpus: Corpus) -> Classified:
-        classified = self._classifier.classify(corpus)
+        classified = self._classifier.classify(corpus, keeps_tags=has_untagged_word(corpus))
         warn_of_unseen(classified.unseen, len(corpus.forms))
         return classified
 
@@ -98,10 +98,17 @@ def _tags_of(sentence: Sentence) -> list[str] | None:
 
 
 def load(
-    path: PathLike, *, device: str = "auto", trees: str = "auto", projective: bool | None = None
+    path: PathLike,
+    *,
+    device: str = "auto",
+    trees: str = "auto",
+    projective: bool | None = None,
+    encoder: PathLike | None = None,
 ) -> Parser:
     """Open a saved parser, whatever the device that trained it.
 
     Its trees are projective if they were in training, unless `projective` says otherwise.
+    `encoder` names its pretrained encoder, if that has moved since training.
     """
-    return Parser(Pipeline.load(path, str(device), trees, projective))
+    moved = None if encoder is None else str(encoder)
+    return Parser(Pipeline.load(path, str(device), trees, projective, encoder=moved))

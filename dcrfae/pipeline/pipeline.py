@@ -16,7 +16,7 @@ from dcrfae.classes.text import Inventory
 from dcrfae.classes.universal import UniversalMap
 from dcrfae.core import registry
 from dcrfae.core.arrays import Ints
-from dcrfae.core.errors import InputError
+from dcrfae.core.errors import InputError, warn_of_no_effect
 from dcrfae.core.files import PathLike
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.orthography import Orthography
@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 
 _NAMED = 5  # unseen tags in the warning
 _TAGGER, _PROBE = "tagger/", "probe/"  # these start the names of their tensors
+_CHECKSUM = "encoder_checksum"  # among what the tag scheme has learned
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Pipeline:
     classifier: Classifier
     model: Model
     settings: dict[str, Any]  # how it was trained; parsing does not read it
-    annotated: Sequence[str] = ()  # fingerprints of the sentences that it was given as annotated
+    annotated: Sequence[str] = ()  # hashes of the sentences that it was given as annotated
 
     def with_text(self, text: config.TextKeys) -> Self:
         """With the keys that are set in place of those that it was trained with."""
@@ -56,6 +57,7 @@ class Pipeline:
             tensors |= prefixed(_TAGGER, of_tagger)
         if probe := self.classifier.probe:
             classifier["probe"] = probe.encoder
+            classifier["learned"][_CHECKSUM] = probe.checksum
             tensors |= prefixed(_PROBE, probe.tensors)
         classifier["scheme"] = registry.saved_name("tag_scheme", self.classifier.scheme)
         if "encoder" in structure:
@@ -86,8 +88,9 @@ class Pipeline:
         backend: str = "auto",
         projective: bool | None = None,
         decode: str | None = None,
+        encoder: str | None = None,
     ) -> Self:
-        """Where `projective` or `decode` is None, it is as in training."""
+        """Where `projective`, `decode` or `encoder` is None, it is as in training."""
         header, tensors = container.read(path)
         if header["kind"] == "checkpoint":
             raise InputError(f"{path} is of an unfinished run; resume=true trains it to a model")
@@ -100,7 +103,7 @@ class Pipeline:
             in_parsing=saved["constraint"],
         )
         try:
-            classifier = _classifier(header["classifier"], tensors, device)
+            classifier = _classifier(header["classifier"], tensors, device, encoder)
             kind = trainer_class(header["model"]).model_class
             structure: Any = config.typed(kind.structure_class, header["structure"])
             model = kind(structure, Blueprint(header["model"], classifier.inventory, [0], decoding))
@@ -124,7 +127,9 @@ def _host_work(model: Model) -> str | None:
     return None if model.decoding.projective else CROSSING
 
 
-def _classifier(fields: dict[str, Any], tensors: Tensors, device: str) -> Classifier:
+def _classifier(
+    fields: dict[str, Any], tensors: Tensors, device: str, encoder: str | None
+) -> Classifier:
     registry.find("tag_scheme", fields["scheme"])
     fields["universal"] = UniversalMap(**fields["universal"])
     fields["inventory"] = Inventory(**fields["inventory"])
@@ -132,7 +137,10 @@ def _classifier(fields: dict[str, Any], tensors: Tensors, device: str) -> Classi
     if fields["tagger"]:
         fields["tagger"] = Tagger.of_saved(fields["tagger"], under(_TAGGER, tensors))
     if fields["probe"]:
-        fields["probe"] = Probe(fields["probe"], under(_PROBE, tensors), device)
+        name, checksum = encoder or fields["probe"], fields["learned"].pop(_CHECKSUM, None)
+        fields["probe"] = Probe(name, checksum, under(_PROBE, tensors), device)
+    elif encoder:
+        warn_of_no_effect(["tags.encoder"], "the model needs no pretrained encoder")
     return Classifier(**fields)
 
 

@@ -16,6 +16,7 @@ from dcrfae.saving.migrations import MIGRATIONS
 FORMAT_VERSION = len(MIGRATIONS) + 1
 _KEY = "dcrfae"  # one key, since safetensors writes several in no fixed order
 _BLANK = "0" * 64  # stands for the checksum while that is computed
+_LARGEST_HEADER = 99_000_000  # bytes; safetensors takes 100 MB, with its list of tensors
 
 Header = dict[str, Any]
 
@@ -29,6 +30,11 @@ def write(path: PathLike, header: Header, tensors: dict[str, Tensor]) -> None:
         raise InputError(
             f"a part's options, and what a tag scheme learns, must be JSON: {error}"
         ) from None
+    if len(json.dumps(text)) > _LARGEST_HEADER:
+        raise InputError(
+            f"{path} cannot be saved: its words take over {_LARGEST_HEADER // 10**6} MB, which is "
+            "all that the file format allows; train on less text"
+        )
     content = safetensors.torch.save(tensors, {_KEY: text})
     checksum = hashlib.sha256(content).hexdigest()
     with replacing(path) as stream:

@@ -10,6 +10,7 @@ from dcrfae.core.arrays import Flags, Ints
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.heads import UNKNOWN, read_heads
+from dcrfae.corpus.words import visible
 
 
 class DifferentWords(InputError):
@@ -78,7 +79,7 @@ def _first_difference(gold: Corpus, kept: Flags, system: Corpus) -> _Difference 
             message = f"sentence {number} ({place}) is missing from the {other} file"
             return _Difference(number, 0, message, len(gold.forms), len(system.forms))
         expected, found = [gold.forms[word] for word in ours], system.forms[theirs]
-        if expected != found:  # an accent may be a character of its own in only one of them
+        if expected != found:  # they may differ in how accents are encoded, or invisibly
             expected, found = _composed(expected), _composed(found)
         for word, (left, right) in enumerate(zip_longest(expected, found), 1):
             if left != right:
@@ -92,7 +93,7 @@ def _first_difference(gold: Corpus, kept: Flags, system: Corpus) -> _Difference 
 
 
 def _composed(forms: list[str]) -> list[str]:
-    return [normalize("NFC", form) for form in forms]
+    return [normalize("NFC", visible(form)) for form in forms]
 
 
 def _quoted(form: str | None) -> str:

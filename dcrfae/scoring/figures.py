@@ -11,6 +11,7 @@ import numpy as np
 from dcrfae.classes.universal import UniversalMap
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.given import gold_trees
 from dcrfae.corpus.parse import Parse
 from dcrfae.corpus.sentences import BLANK, UNIVERSAL_TAGS
 from dcrfae.scoring.accuracy import LENGTH_LIMITS, Gold
@@ -37,7 +38,7 @@ def score(
             raise InputError(f"max_length={max_length!r}: it must be a whole number, 1 or more")
         max_length = int(max_length)  # NumPy's would not go into JSON
     system = parses if isinstance(parses, Corpus) else _as_corpus(gold, parses)
-    reference = Reference(gold, UniversalMap.load(None), punctuation, max_length)
+    reference = Reference(gold_trees(gold), UniversalMap.load(None), punctuation, max_length)
     return figures_of(reference, [reference.predicted_by(system)])
 
 

@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from dcrfae.classes.relations import base, in_ud_case
 from dcrfae.core.arrays import Array
-from dcrfae.corpus.sentences import BLANK, UNIVERSAL_TAGS
+from dcrfae.corpus.placeholders import FILLERS
+from dcrfae.corpus.sentences import UNIVERSAL_TAGS
 from dcrfae.scoring.accuracy import retrieval
 
-# All that a parser writes when it has no labels, or no tagger.
-_NO_RELATIONS = {"dep", "root", "punct", BLANK}
-_NO_TAGS = {"X", "PUNCT"}
+_NO_TAGS = {"X", "PUNCT"}  # all that a parser without a tagger writes
 
 
 def real_relations(relations: Sequence[str]) -> Sequence[str] | None:
     """The relations, unless all of them only fill the column."""
-    return relations if {own.lower() for own in set(relations)} - _NO_RELATIONS else None
+    return relations if {own.lower() for own in set(relations)} - FILLERS else None
 
 
 def real_tags(tags: Sequence[str]) -> Sequence[str] | None:
@@ -26,12 +26,12 @@ def real_tags(tags: Sequence[str]) -> Sequence[str] | None:
 
 
 def without_subtype(relation: str) -> str:
-    """`nmod:poss` is scored as `nmod`."""
-    return relation.partition(":")[0]
+    """`nmod:poss` and `NMOD` are scored as `nmod`."""
+    return in_ud_case([base(relation)])[0]
 
 
 def without_subtypes(relations: Sequence[str]) -> Array:
-    return np.array(list(map(without_subtype, relations)), dtype=object)
+    return np.array(in_ud_case(map(base, relations)), dtype=object)
 
 
 def by_relation(correct: Array, found: Array, wanted: Array) -> dict[str, Any]:

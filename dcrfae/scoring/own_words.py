@@ -8,8 +8,9 @@ from dcrfae.classes.universal import UniversalMap
 from dcrfae.core.arrays import Array, Flags, Ints
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.given import without_guesses
 from dcrfae.corpus.heads import UNKNOWN, prune, read_heads
-from dcrfae.corpus.sentences import BLANK
+from dcrfae.corpus.sentences import BLANK, UPOS
 from dcrfae.scoring.accuracy import retrieval
 from dcrfae.scoring.alignment import DifferentWords
 from dcrfae.scoring.labels import by_relation, real_relations, real_tags, without_subtypes
@@ -109,8 +110,9 @@ class _Comparison:
             raise InputError(f"{place}: the word has no head, but has one in the gold file")
 
     def figures(self) -> dict[str, Any]:
-        tags, own_tags = (np.array(side.upos, dtype=object) for side in (self.gold, self.system))
-        is_tagged = all(real_tags(side.upos) for side in (self.gold, self.system))
+        sides = without_guesses(self.gold, [UPOS]).upos, self.system.upos
+        tags, own_tags = (np.array(side, dtype=object) for side in sides)
+        is_tagged = all(map(real_tags, sides))
         counted = {
             "words": self._counted(self.is_paired, np.ones_like(self.scored)),
             "upos": is_tagged and self._counted(own_tags == tags[self.nearest], tags != BLANK),

@@ -50,6 +50,9 @@ def _labelled(figures: dict[str, Any], rows: dict[str, Any]) -> list[str]:
         return []
     cells = {name: {"uas": r["all"]} | {key: r[key] for key in keys} for name, r in rows.items()}
     parts = [table("all lengths (%)", cells)]
+    if figures["las_with_subtypes"] != figures["las"]:
+        whole = cell(figures["las_with_subtypes"])
+        parts.append(f"LAS ignores subtypes. On whole relations, such as nmod:poss, it is {whole}")
     if "las" in keys and (unknown := figures["unknown_relations"]):
         parts.append(f"LAS leaves out {unknown:,} of the words, whose gold relation is not known")
     return parts

@@ -1,17 +1,13 @@
 """A file's words as places in its text, so that two tokenisations can be compared."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple
 from unicodedata import normalize
 
 from dcrfae.corpus.corpus import Corpus
-from dcrfae.corpus.sentences import BLANK, Sentence
-
-_RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
+from dcrfae.corpus.words import visible
 
 
 class Word(NamedTuple):
@@ -24,24 +20,16 @@ class Word(NamedTuple):
 
 @dataclass(frozen=True)
 class Tokenised:
-    """A corpus, and the multiword tokens of its file."""
-
     corpus: Corpus
-    multiword: dict[int, tuple[int, str]]  # by the index of its first word: its words, its form
 
-    @classmethod
-    def of(cls, sentences: Iterable[Sentence]) -> Self:
-        multiword: dict[int, tuple[int, str]] = {}
-
-        def noted() -> Iterator[Sentence]:
-            before = 0
-            for sentence in sentences:
-                for first, count, form in _multiword_tokens(sentence):
-                    multiword[before + first] = count, form
-                before += len(sentence.rows)
-                yield sentence
-
-        return cls(Corpus.of(noted()), multiword)
+    @cached_property
+    def multiword(self) -> dict[int, tuple[int, str]]:
+        """Each multiword token's number of words and its form, by the index of its first word."""
+        return {
+            start + before: (count, form)
+            for start, notes in zip(self.corpus.offsets.tolist(), self.corpus.notes, strict=False)
+            for before, count, form in notes.multiword
+        }
 
     @cached_property
     def tokens(self) -> dict[int, str]:
@@ -79,17 +67,8 @@ class Tokenised:
         return bisect_right(self.words, place, key=lambda word: word.end)
 
 
-def _multiword_tokens(sentence: Sentence) -> Iterator[tuple[int, int, str]]:
-    """For each: the number of words before it, the number that it has, and its form."""
-    for before, line in sentence.extras:
-        cells = dict(zip(sentence.columns, line.split("\t"), strict=False))
-        found = _RANGE.fullmatch(cells.get("ID", ""))
-        if found and before + 1 == int(found[1]) <= int(found[2]) <= len(sentence.rows):
-            yield before, int(found[2]) - before, cells.get("FORM", BLANK)
-
-
 def _characters(text: str) -> str:
-    """Without blanks, and with each accent as a character of its own."""
-    text = "".join(text.split())
+    """Drop blanks and invisible characters, and make each accent a character of its own."""
+    text = visible("".join(text.split()))
     # Normalising the whole would reorder marks, and so depend on where a token ends.
     return text if text.isascii() else "".join(normalize("NFD", own) for own in text)

@@ -12,6 +12,7 @@ from omegaconf import DictConfig
 
 from dcrfae import config
 from dcrfae.classes.classifier import Classifier
+from dcrfae.classes.relations import base, universal_dependencies
 from dcrfae.classes.text import Inventory, Text
 from dcrfae.core.arrays import Array, offsets_of
 from dcrfae.corpus.annotation import Annotation
@@ -21,7 +22,7 @@ from dcrfae.corpus.sentences import BLANK, DEPREL, Sentence
 from dcrfae.models.universal import shipped, word_order
 from dcrfae.models.universal.fitting import Targets, buckets, loss
 from dcrfae.models.universal.inputs import TAGS, Inputs, Reader
-from dcrfae.models.universal.relations import base, universal_dependencies
+from dcrfae.models.universal.network import Dropout
 from dcrfae.parts.batch import Batch
 from dcrfae.parts.decoding import Decoding
 from studies.descent import descend
@@ -62,7 +63,7 @@ def pretrain(settings: DictConfig, left_out: list[str], path: Path, from_words: 
 
     def losses() -> Iterator[torch.Tensor]:
         for batch, inputs, sides, targets in batches:
-            states = network(inputs, word_order.encoded(sides).to(device), settings.p)
+            states = network(inputs, word_order.encoded(sides).to(device), Dropout(settings.p))
             yield loss(network, states, batch, targets, decoding) / _BATCH
 
     descend(network, losses(), settings.words // _BATCH, settings.lr, path.stem)

@@ -21,7 +21,7 @@ from dcrfae.classes.tagging import clues, probe, tagger
 from dcrfae.classes.tagging.clues import NO_TAG, Beliefs, Given
 from dcrfae.classes.tagging.networks import GUESSERS, Networks
 from dcrfae.classes.tagging.survey import Survey, Words
-from dcrfae.classes.tagging.vectors import encode
+from dcrfae.classes.tagging.vectors import encode, encoder_named
 from dcrfae.classes.text import Text
 from dcrfae.classes.universal import UniversalMap
 from dcrfae.core.arrays import Array
@@ -95,7 +95,7 @@ def learn_layer(treebanks: list[list[Sentence]], settings: DictConfig) -> Tensor
         corpus = Corpus.of(treebank[:: max(words // settings.encoder_words, 1)])
         bare = from_words.without_tagger(corpus, UniversalMap.load(None), corpus.upos)
         text, marks, _ = bare.classify(corpus)
-        own = encode(text, probe.TAUGHT_ENCODER, settings.device)
+        own = encode(text, encoder_named(probe.TAUGHT_ENCODER, settings.device))
         mean, spread = probe.scale_of(own)
         vectors.append((own - mean) / spread)
         tags.append(torch.from_numpy(tagger.numbered(corpus.upos)[~marks]))

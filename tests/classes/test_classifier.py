@@ -54,7 +54,7 @@ def test_an_unseen_tag_takes_the_commonest_class_of_its_universal_tag(small, tmp
 def test_a_tag_set_of_the_users_own(tmp_path, caplog):
     corpus = tagged_text(tmp_path, "gulls/NO fly/01 +/STOP !/END")
     assert fitted(corpus, "upos").inventory.names[2:] == ["01", "NO", "STOP"]
-    assert "75.0% of the training words have no universal tag" in caplog.text
+    assert "text.pos, line 1: 'STOP' is no universal tag" in caplog.text
     (tmp_path / "map.yaml").write_text("NOUN: [NO]\nverb: 01\nPUNCT: [STOP]\n", "utf-8-sig")
     assert fitted(corpus, {"map": str(tmp_path / "map.yaml")}).inventory.names[2:] == [
         "NOUN",

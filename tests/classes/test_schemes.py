@@ -47,11 +47,11 @@ def test_no_gold_tag_is_read(small, tags, tmp_path):
     assert (tmp_path / "with").read_bytes() == (tmp_path / "without").read_bytes()
 
 
-@pytest.mark.parametrize(
-    "model", sorted(set(config.options("model")) - {"neural_dmv", "universal"})
-)
+@pytest.mark.parametrize("model", sorted(set(config.options("model")) - {"universal"}))
 def test_every_model_takes_induced_classes(small, model):
-    assert is_tree(dcrfae.fit(small, model=model, tags="brown", epochs=1).parse(WORDS))
+    """The universal model is the exception, since its weights are of universal tags."""
+    quick = {"model.steps": 5, "model.start_steps": 10} if model == "neural_dmv" else {}
+    assert is_tree(dcrfae.fit(small, model=model, tags="brown", epochs=1, **quick).parse(WORDS))
 
 
 @pytest.mark.parametrize("tags", ["brown", "clark", "untagger"])

@@ -73,14 +73,14 @@ def test_conllu_plus_keeps_all_its_columns(name, model_file, tmp_path):
     source = written(tmp_path, name, text)
     assert (dcrfae.read(source).heads, dcrfae.read(source).xpos) == (["2", "3", "0"], ["_"] * 3)
     expected = text.replace("det", "dep").replace("nsubj", "dep")
-    assert parse(model_file, source, source).read_text() == expected
+    assert parse(model_file, source, source, overwrite=True, draft=False).read_text() == expected
 
 
 def test_conllu_plus_gains_the_columns_of_a_tree(model_file, tmp_path):
     head = "# global.columns = FORM ID UPOS NER"
     written(tmp_path, "a.conllu", f"{head}\nxy\t1-2\t_\t_\n#\t1\tNOUN\tB\ny\t2\tVERB\tO\n")
     written(tmp_path, "b.conllu", rows(1))
-    output = parse(model_file, tmp_path / "?.conllu", tmp_path / "out.conllu")
+    output = parse(model_file, tmp_path / "?.conllu", tmp_path / "out.conllu", draft=False)
     assert output.read_text().startswith(
         f"{head} HEAD DEPREL\nxy\t1-2\t_\t_\t_\t_\n"
         "#\t1\tNOUN\tB\t2\tdep\ny\t2\tVERB\tO\t0\troot\n\n"
@@ -95,7 +95,7 @@ def test_conll_2009(model_file, tmp_path):
     corpus = dcrfae.read(source)
     assert (corpus.forms, corpus.xpos) == ([*WORDS, "Go"], ["DT", "NN", "VBD", "VB"])
     assert corpus.heads == ["2", "3", "0", "0"]
-    assert "\tPred=go.01|Apred1=A1\n" in parse(model_file, source, source).read_text()
+    assert "\tPred=go.01|Apred1=A1\n" in parse(model_file, source, tmp_path / "o").read_text()
 
 
 @pytest.mark.parametrize(
@@ -145,4 +145,4 @@ def test_numbered_lines_may_look_untokenised(tmp_path, caplog):
 
 def test_dropped_empty_nodes_are_reported(model_file, tmp_path, caplog):
     output = parse(model_file, INPUTS / "empty-node.conllu", tmp_path / "out.conllu")
-    assert "empty nodes (1)" in caplog.text and ".1\t" not in output.read_text()
+    assert "(sentences that had them: 1)" in caplog.text and ".1\t" not in output.read_text()

@@ -1,12 +1,14 @@
 """A setting that the user gave either has an effect or gets a warning."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
 import dcrfae
 from dcrfae import config
 from dcrfae.learning.preparing import prepare
+from tests.own_parts import Bilinear
 from tests.support import same_state, succeeds
 
 LIKED = [{"children": ["NOUN"], "left": 9}]
@@ -80,3 +82,18 @@ def test_the_commands_warn_too(data, model_file, tmp_path):
     assert sorted(found) == ["data.url", "lr", "stages: decode", "tags.classes"]
     said = succeeds("tag", f"input={source}", f"model={model_file}", "tags=brown", cwd=tmp_path)
     assert "tags has no effect" in said.stderr
+
+
+def test_swapped_tags_do_nothing_for_an_encoder_that_reads_only_words(small, caplog):
+    class OfWords(Bilinear):
+        def forward(self, batch):
+            return super().forward(replace(batch, classes=0 * batch.classes))
+
+    for encoder, is_idle in ((Bilinear, False), (OfWords, True)):
+        dcrfae.fit(small, tags="xpos", encoder=encoder, variant="wl", epochs=1)
+        assert bool(named(caplog)) == is_idle
+
+
+def test_the_universal_model_uses_the_backend_that_it_is_given(small, caplog):
+    dcrfae.fit(small[:9], annotated=small[:2], preset="universal", trees="torch_struct")
+    assert named(caplog) == []

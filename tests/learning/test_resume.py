@@ -7,6 +7,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
 
 import filelock
 import pytest
@@ -14,6 +15,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from dcrfae import InputError, config
 from dcrfae.learning.run import run
+from dcrfae.models.universal import shipped
 from tests.support import refusal, succeeds
 
 
@@ -123,3 +125,21 @@ def test_an_unfinished_run_is_not_mistaken_for_another(settings, data, tmp_path,
 
 def test_resume_needs_a_folder(tmp_path):
     assert "needs out=" in refusal("train", "resume=true", cwd=tmp_path)
+
+
+@pytest.mark.parametrize("key", ["tags.words", "model.weights"])
+def test_a_file_that_has_changed_under_its_name_is_named(key, data, tmp_path):
+    path = tmp_path / "file"
+    before, after = b"NOUN boat\n", b"NOUN boat harbour\n"
+    if key == "model.weights":
+        before = (Path(shipped.__file__).parent / "weights.safetensors").read_bytes()
+        after = before[:-1] + bytes([before[-1] ^ 1])
+    keys = {"data.train": str(data / "toy/dev.conllu"), key: str(path), "resume": True}
+    settings = config.compose(
+        preset="universal", tags="predicted" if key == "tags.words" else "upos", **keys
+    )
+    path.write_bytes(before)
+    run(settings, tmp_path / "run")
+    path.write_bytes(after)
+    with pytest.raises(InputError, match=f"what {key} names has changed"):
+        run(settings, tmp_path / "run")

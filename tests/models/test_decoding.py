@@ -55,7 +55,9 @@ def test_parse_takes_a_glob_of_models(small, data, tmp_path):
     for name in ("a", "b"):
         dcrfae.fit(small, model="dmv", prior="ud", epochs=3).save(tmp_path / f"{name}.model")
     both = parse(tmp_path / "*.model", dev, tmp_path / "both.conllu")
-    alone = parse(tmp_path / "a.model", dev, tmp_path / "alone.conllu", decode="minimum_risk")
+    alone = parse(
+        tmp_path / "a.model", dev, tmp_path / "alone.conllu", decode="minimum_risk", draft=False
+    )
     assert evaluate(alone, both)["all"] == 100
     dcrfae.fit(small, model="left_chain").save(tmp_path / "b.model")
     assert evaluate(alone, parse(tmp_path / "*.model", dev, both))["all"] < 90

@@ -59,9 +59,11 @@ def test_a_sentence_is_parsed_the_same_alone_and_among_others(parser, small):
 
 def test_keep_keeps_given_tags(parser):
     given = Corpus.from_lists([WORDS], [["_", "INTJ", "_", "PUNCT", "_"]])
-    (kept,), (free,) = (parser.annotate_corpus(given, keep=keep) for keep in (True, False))
+    (kept,) = parser.annotate_corpus(given, keep=True)
     assert (kept.tags[1], kept.tags[3], kept.relations[3]) == ("INTJ", "PUNCT", "punct")
-    assert free == parser.annotate(WORDS)
+    whole = Corpus.from_lists([WORDS], [kept.tags])
+    assert parser.annotate_corpus(whole, keep=True)[0].tags == kept.tags
+    assert parser.annotate_corpus(whole) == [parser.annotate(WORDS)]
 
 
 def test_sentences_with_tags_and_no_trees_teach_the_tagger(parser, small):

@@ -68,5 +68,9 @@ def test_remembered_features_are_those_that_hashing_gives(small):
     ],
     ids=str,
 )
-def test_other_models_take_the_trainers_own_steps(small, settings):
-    assert started(small[:20], **settings).fused is None
+def test_fusing_drops_no_setting_that_it_lacks(small, settings, monkeypatch):
+    own = started(small[:20], **settings)
+    monkeypatch.setattr(FusedSteps, "suits", lambda _: False)
+    plain = started(small[:20], **settings)
+    assert own.train_epoch(1) == plain.train_epoch(1)
+    assert same_state(own.model.state(0), plain.model.state(0))

@@ -172,3 +172,8 @@ def test_the_preset_reads_no_heads_and_is_saved_whole(small, tags, tmp_path):
         parser.save(tmp_path / name)
     assert (tmp_path / "model").read_bytes() == (tmp_path / "blind").read_bytes()
     assert dcrfae.load(tmp_path / "model").parse_corpus(small) == parser.parse_corpus(small)
+
+
+def test_a_single_epoch_of_viterbi_em_takes_a_step(small):
+    start, one = (dcrfae.fit(small, model="viterbi_dmv", epochs=n)._model.state(0) for n in (0, 1))
+    assert not same_state(start, one)

@@ -153,7 +153,7 @@ def test_a_mistyped_relation_is_named(caplog):
     relations = [["nmod", "nsubj", "root", "obj", "punct"]] * 11 + [["_", "nsbj", "_", "_", "_"]]
     few = Corpus.from_lists([WORDS] * 12, [TAGS] * 12, heads=[HEADS] * 12, relations=relations)
     prepare(few, config.compose(preset="universal"), annotated=few)
-    assert "relations that UD lacks: 'nsbj'" in caplog.text
+    assert "line 12: 'nsbj' is no relation of UD" in caplog.text
 
 
 def test_keys_that_need_trees_or_this_model_get_a_warning(small, caplog):

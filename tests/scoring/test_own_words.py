@@ -71,10 +71,10 @@ def official(gold, system):
     return {m.lower(): {k: 100 * getattr(scores[m], k) for k in keys} for m in METRICS}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(4))
 def test_random_tokenisations_score_as_in_the_official_scorer(seed, tmp_path):
     random = Random(seed)
-    text = "".join(random.choices("aé", k=2000))
+    text = "".join(random.choices("aé", k=3000))
     gold, system = (
         write(tmp_path / name, *(annotated(own, random) for own in tokenised(text, random)))
         for name in ("gold.conllu", "system.conllu")

@@ -11,6 +11,7 @@ triton = pytest.importorskip("triton")
 
 
 @pytest.mark.parametrize("check", ["short", "undefined", "longer_than_a_tile"])
+@pytest.mark.slow
 def test_the_interpreter_agrees_with_the_oracles(check):
     done = subprocess.run(
         [sys.executable, "-m", "tests.trees.interpreted", check],
@@ -23,6 +24,7 @@ def test_the_interpreter_agrees_with_the_oracles(check):
 
 
 @pytest.mark.parametrize(("capability", "chart", "tile"), [(80, "fp32", 16), (90, "fp64", 32)])
+@pytest.mark.slow
 def test_compiles_ahead_of_time(capability, chart, tile):
     from triton.backends.compiler import GPUTarget
     from triton.compiler import ASTSource

@@ -15,10 +15,12 @@ template: |
     max_length   only sentences of at most so many scored words count, in every figure
     punctuation  whether punctuation is scored too, as by the official CoNLL 2018 scorer
     json         a file to write the figures to
+    overwrite    whether that may replace a file of another kind
     format       that of the gold file, where its suffix does not say
     encoding     that of the gold file; system_encoding is the other's
     tags.map     a YAML file that gives your own tags their universal tags
-    max_words    as in dcrfae.parse, where a model parses
+    max_words, device, tags.encoder
+                 as in dcrfae.parse, where a model parses
 
   Current values:
 

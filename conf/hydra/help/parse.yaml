@@ -9,7 +9,9 @@ template: |
     model      the file that training wrote; a glob or [list] of them votes on each tree
     input      a file, glob or [list]; - is standard input
     output     where to write; standard output by default
-    keep       whether to keep the input's heads and relations, and fill in only each _
+    overwrite  whether to replace a file even if that loses annotation, or is of another kind
+    keep       whether to keep all that the input has, and fill in only each _ and each guess
+    draft      whether to mark the guessed cells with a `# draft` comment
     confidence whether to add each arc's posterior probability to MISC
     format     conllu, conll, dp, vertical, pos, txt, numbered, raw, lines or crfae; by default,
                the suffix
@@ -19,5 +21,6 @@ template: |
     max_words  a longer sentence is refused, since time grows with the cube of the length
     decode     best or minimum_risk; by default, as the model was trained
     device     auto, cpu, cuda or cuda:N
+    tags.encoder  where the model's pretrained encoder is, if it has moved
     trees      back end of tree inference: auto, numba, triton or torch_struct
     trees.projective  false lets arcs cross; by default, as the model was trained

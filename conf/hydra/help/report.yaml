@@ -10,6 +10,7 @@ template: |
     input   a folder with runs in it, at any depth
     output  where the files go; by default, report/ in the input
     metric  the figure in the plots and the table of languages; by default the first, dev.le10
+    overwrite  whether to write into a folder that has other tables or plots
 
   Current values:
 

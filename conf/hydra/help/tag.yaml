@@ -11,6 +11,8 @@ template: |
     model     a parser whose classes are used; without one, they are learned from the input
     tags      the scheme to learn, with its keys as in dcrfae.train
     output    a CoNLL-U file to write, with the classes as XPOS
+    overwrite, draft, device
+              as in dcrfae.parse
     top       how many words of each class are listed
     format    conllu, conll, dp, vertical, pos, txt, numbered, raw, lines or crfae; by default,
               the suffix

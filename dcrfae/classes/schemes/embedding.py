@@ -2,7 +2,6 @@
 
 import numpy as np
 import torch
-from tqdm.auto import trange
 
 from dcrfae import config
 from dcrfae.classes.induction import lexicon
@@ -10,6 +9,7 @@ from dcrfae.classes.induction.stream import BREAK
 from dcrfae.classes.pretrained import imported, load_encoder
 from dcrfae.classes.schemes import Learned
 from dcrfae.core.arrays import Array
+from dcrfae.core.progress import Progress
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.words import folded
 from dcrfae.trees.devices import device_for_networks
@@ -38,24 +38,18 @@ class Embedding(lexicon.OneClassAWord):
         return lexicon.learn(classes, dict(zip(words, stream.counts[seen].tolist(), strict=True)))
 
 
-@torch.no_grad()
 def _vectors(corpora: list[Corpus], words: list[str], name: str, device: torch.device) -> Array:
     """For each type, the sum over its pieces, in the short sentences that first show it."""
-    tokenizer, encoder = load_encoder(name, _LAYERS, device, "tags=embedding")
+    encoder = load_encoder(name, _LAYERS, device, "tags=embedding")
     index = {word: number for number, word in enumerate(words)}
-    sums = torch.zeros(len(words), encoder.config.hidden_size)
+    sums = torch.zeros(len(words), encoder.width)
     chosen, language = _covering(corpora), corpora[0].orthography.language
-    for start in trange(0, len(chosen), _BATCH, desc="encoding", disable=None):
+    for start in Progress(range(0, len(chosen), _BATCH), "encoding", disable=None):
         batch = chosen[start : start + _BATCH]
-        options = {"is_split_into_words": True, "padding": True, "truncation": True}
-        pieces = tokenizer(batch, return_tensors="pt", **options)
-        owners = [
-            BREAK if place is None else index.get(types[place], BREAK)
-            for row, types in enumerate(folded(sentence, language) for sentence in batch)
-            for place in pieces.word_ids(row)
-        ]
-        states = encoder(**pieces.to(device)).last_hidden_state
-        sums.index_add_(0, torch.tensor(owners), states.flatten(0, 1).float().cpu())
+        places, vectors = encoder.pieces(batch)
+        types = [folded(sentence, language) for sentence in batch]
+        owners = [index.get(types[row][word], BREAK) for row, word in places]
+        sums.index_add_(0, torch.tensor(owners).long(), vectors)
     return sums.numpy()
 
 

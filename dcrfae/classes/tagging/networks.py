@@ -9,6 +9,7 @@ from torch.nn.functional import dropout, relu
 
 from dcrfae.classes.tagging.groups import GROUPS
 from dcrfae.classes.tagging.habits import HABITS, LOOKS
+from dcrfae.core.generators import Initialising
 from dcrfae.corpus.sentences import UNIVERSAL_TAGS
 
 TAGS = tuple(sorted(UNIVERSAL_TAGS - {"PUNCT"}))
@@ -66,7 +67,7 @@ class Networks(nn.Module):
 
     @classmethod
     def of(cls, tensors: Mapping[str, Tensor]) -> Self:
-        with torch.random.fork_rng([]):  # its random start is thrown away
+        with Initialising():  # its random start is thrown away
             networks = cls()
         networks.load_state_dict(tensors)
         return networks

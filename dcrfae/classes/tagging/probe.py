@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,14 +10,17 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from dcrfae.classes.pretrained import Pretrained, located
 from dcrfae.classes.tagging.clues import NO_TAG
 from dcrfae.classes.tagging.networks import TAGS
 from dcrfae.classes.tagging.tagger import folds_of
-from dcrfae.classes.tagging.vectors import encode
+from dcrfae.classes.tagging.vectors import encode, encoder_named
 from dcrfae.classes.text import Text
 from dcrfae.core.arrays import Array, Ints
+from dcrfae.core.errors import InputError, warn_of_no_effect
 
 TAUGHT_ENCODER = "FacebookAI/xlm-roberta-base"  # the one whose layer other languages have taught
+_TAUGHT_CHECKSUM = "4f39681b9174162350d6bb19fac0725fa09fe2bfa334ca907f86ddd9b285f6ce"
 COMPONENTS = 64  # of a vector, which the parser reads
 _TRUST = 1.0  # in that layer, beside how well it agrees with the tagger
 _SHARE = 0.7  # of the tagger's log-probabilities
@@ -25,7 +29,8 @@ _DECAY = 30
 
 @dataclass(frozen=True, eq=False)
 class Probe:
-    encoder: str
+    encoder: str  # a name on the hub, or a folder
+    checksum: str | None  # of the encoder; the first models with one did not record it
     tensors: dict[str, Tensor]  # `mean` and `spread` of the vectors, `layer` and `components`
     device: str = "auto"
 
@@ -40,11 +45,16 @@ class Probe:
         tags: Ints,
     ) -> tuple[Self, Array]:
         """And the corrected guesses of the text, where no sentence has seen its own tags."""
-        vectors = encode(text, encoder, device)
+        pretrained = encoder_named(encoder, device)
+        is_taught = taught is not None and pretrained.checksum == _TAUGHT_CHECKSUM
+        if not is_taught and (tags == NO_TAG).all():
+            reason = f"no word has a given tag, and only {TAUGHT_ENCODER} helps without any"
+            warn_of_no_effect(["tags.encoder"], reason)
+        vectors = encode(text, pretrained)
         mean, spread = scale_of(vectors)
         vectors, believed = (vectors - mean) / spread, torch.from_numpy(guesses[:, : len(TAGS)])
         start = torch.zeros(vectors.shape[1], len(TAGS))
-        if taught is not None and encoder == TAUGHT_ENCODER:
+        if taught is not None and is_taught:
             start = taught * _TRUST * _agreement(vectors @ taught, believed)
         scores, known = _scores(vectors, believed, start), torch.from_numpy(tags)
 
@@ -53,16 +63,31 @@ class Probe:
             return start + regression(vectors[is_known], known[is_known], scores[is_known], _DECAY)
 
         tensors = {"mean": mean, "spread": spread, "components": _components(vectors)}
-        probe = cls(encoder, tensors | {"layer": layer_of(known)}, device)
+        tensors["layer"] = layer_of(known)
+        probe = cls(located(encoder), pretrained.checksum, tensors, device)
         result = probe._corrected(vectors, guesses, probe.tensors["layer"])
         for own in folds_of(text, tags):
             layer = layer_of(known.index_fill(0, own, NO_TAG))
             result[own.numpy()] = probe._corrected(vectors[own], guesses[own.numpy()], layer)
         return probe, result
 
+    @cached_property
+    def pretrained(self) -> Pretrained:
+        """Load the encoder, and refuse any but the one that the layer was trained on."""
+        advice = "set tags.encoder= to the name or the folder of the model's own encoder"
+        try:
+            found = encoder_named(self.encoder, self.device)
+        except InputError as error:
+            raise InputError(f"{error}; if it has moved, {advice}") from error
+        if found.width != len(self.tensors["mean"]) or self.checksum not in (None, found.checksum):
+            raise InputError(
+                f"{self.encoder} is not the encoder that the model was trained with; {advice}"
+            )
+        return found
+
     def corrected(self, text: Text, guesses: Array) -> Array:
         """With the components as further columns."""
-        vectors, tensors = encode(text, self.encoder, self.device), self.tensors
+        vectors, tensors = encode(text, self.pretrained), self.tensors
         vectors = (vectors - tensors["mean"]) / tensors["spread"]
         return self._corrected(vectors, guesses, tensors["layer"])
 

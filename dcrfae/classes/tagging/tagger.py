@@ -18,7 +18,7 @@ from dcrfae.classes.tagging.habits import LOOKS
 from dcrfae.classes.tagging.networks import TAGS, Networks
 from dcrfae.classes.tagging.survey import Survey, Words
 from dcrfae.classes.text import UNKNOWN, Text
-from dcrfae.core.arrays import Array, Ints
+from dcrfae.core.arrays import Array, Flags, Ints
 
 GUESSES = len(TAGS) + LOOKS + 2  # the columns of `Text.guesses`
 _ROUNDS = 3  # if the user knows any tags. With none, further rounds only drift from the guess
@@ -45,10 +45,11 @@ class Tagger:
         tags: Ints,
         listed: Mapping[str, str],
         order: Sequence[float],
+        holds_out: bool = True,
     ) -> tuple[Self, Array]:
         """And guesses for the words of the sentences that have `tags`, made without their own.
 
-        So those are as noisy as the guesses for a new text.
+        So those are as noisy as the guesses for a new text. They are 0 unless it `holds_out`.
         """
         survey, words = Survey.of(text, classes, list(listed))
         guessed = first_guess(networks.guessers, survey, words, order)
@@ -57,7 +58,7 @@ class Tagger:
         beliefs = settle(networks, words, guessed, known, given)[0]
 
         held_out = np.zeros((len(tags), GUESSES), np.float32)
-        for own in folds_of(text, tags):
+        for own in folds_of(text, tags) if holds_out else ():
             others = known.index_fill(0, own, NO_TAG)
             less = Given.of(words, others, of_list)
             believed = settle(networks, words, guessed, others, less, own)[1]
@@ -180,3 +181,10 @@ def with_guesses(text: Text, guesses: Array, tags: Ints | None = None) -> Text:
         believed[:] = clues.with_known(believed, torch.from_numpy(tags))
     classes = guesses[:, : len(TAGS)].argmax(1) + UNKNOWN + 1
     return replace(text, classes=classes, endings=classes, guesses=guesses)
+
+
+def restrict(guesses: Array, allowed: Flags) -> None:
+    """Share each word's probability out among the tags that it is `allowed`, as `[words, TAGS]`."""
+    words = np.flatnonzero(~allowed.all(1))
+    shares = (guesses[words, : len(TAGS)] + 1e-6) * allowed[words]
+    guesses[words, : len(TAGS)] = shares / shares.sum(1, keepdims=True)

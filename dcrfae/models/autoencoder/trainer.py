@@ -9,7 +9,7 @@ from torch import Tensor
 
 from dcrfae import config
 from dcrfae.core.arrays import Ints
-from dcrfae.core.errors import InputError
+from dcrfae.core.errors import InputError, warn_of_no_effect
 from dcrfae.models.autoencoder import em, marginal
 from dcrfae.models.autoencoder.averaging import accumulate
 from dcrfae.models.autoencoder.collapse import warn_of_collapse
@@ -18,7 +18,7 @@ from dcrfae.models.autoencoder.model import Autoencoder
 from dcrfae.models.autoencoder.options import Options
 from dcrfae.models.base import VALENCE, Figures, Posteriors, Task, Trainer, prefixed, under
 from dcrfae.parts.batch import Batch, by_length
-from dcrfae.parts.corruption.noise import Keys, Noise
+from dcrfae.parts.corruption.noise import Keys, Noise, Random
 from dcrfae.parts.decoders.decoder import Output
 from dcrfae.parts.decoding import Scores
 from dcrfae.parts.encoders.base import Optimizer, Tensors
@@ -228,7 +228,20 @@ class AutoencoderTrainer(Trainer):
         super().restore(run, tensors)
         self.averages[run] = under(_AVERAGE, tensors)
 
+    @torch.no_grad()
+    def _ignores_swapped_tags(self) -> bool:
+        """A user's encoder may read only the words, and then never sees a tag that is swapped."""
+        if self.settings.encoder == "hashed" or "word" not in self.noise.corruptions:
+            return False
+        batch, keys = next(self.model.batches(self.text)), self.noise.keys(self.seeds, "review")
+        swapped = self.noise.corruptions["word"](batch, Random(batch, keys["word"]))
+        scores = (self.model.encoder.forward(own) for own in (batch, swapped))
+        return not torch.equal(batch.classes, swapped.classes) and torch.equal(*scores)
+
     def review(self, heads: Ints) -> None:
+        if self._ignores_swapped_tags():
+            reason = f"it swaps tags, and encoder={self.settings.encoder} does not read them"
+            warn_of_no_effect(["word-level corruption of the encoder's input"], reason)
         has_reward = self.sign * self.settings.mu > 0 and (self.noise or self.summed_out)
         if not self.model.warn_of_huge_weights() and has_reward:
             for seed, run in zip(self.seeds, heads, strict=True):

@@ -90,6 +90,13 @@ class ViterbiTrainer(dmv.DmvTrainer):
             self.decoder.assign(run, tensors)
 
     def train_epoch(self, epoch: int) -> Figures:
+        figures = self._score_and_step(epoch)
+        if epoch == self.settings.epochs and 0 in self.waited:  # or its last step would be lost
+            self._score_and_step(epoch)
+        return figures
+
+    def _score_and_step(self, epoch: int) -> Figures:
+        """The E-step scores the decoder of the step before, and the best one so far is kept."""
         scored = [self.decoder.state(run) for run in range(self.model.runs)]
         figures = super().train_epoch(epoch)
         for run, objective in enumerate(figures["objective"]):

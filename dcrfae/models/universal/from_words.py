@@ -1,4 +1,4 @@
-"""Fits the tagger of `tags=predicted` to a user's text, list and annotated tags."""
+"""Fits the universal tagger to a user's text, list and annotated tags."""
 
 import logging
 from collections import Counter
@@ -10,7 +10,7 @@ import numpy as np
 
 from dcrfae import config
 from dcrfae.classes import endings
-from dcrfae.classes.classifier import Classified, Classifier, share
+from dcrfae.classes.classifier import Classified, Classifier, warn_of_unknown_tags
 from dcrfae.classes.induction import lexicon, word_list
 from dcrfae.classes.induction.exchange import clark
 from dcrfae.classes.induction.stream import Stream
@@ -32,8 +32,9 @@ from dcrfae.models.universal.shipped import Source
 log = logging.getLogger(__name__)
 
 _SIZES = 24, 80  # of the coarse and the fine classes
-_WORDS = 100_000  # the most without tags that are surveyed; the classes are learned from all
-_SYMBOLS = "#%&@§‰"  # Unicode calls these punctuation, but in UD they are words
+_WORDS = 100_000  # the most that are sampled for the survey; the classes are learned from all
+# Unicode calls these punctuation, but in UD they are words.
+_SYMBOLS = "#%&@§‰‱＃％＆＠﹟﹪﹠﹫٪؉؊"
 
 
 def classify(
@@ -41,13 +42,14 @@ def classify(
 ) -> tuple[Classifier, Corpus, Classified]:
     """It tags only the annotated sentences and about so many words of the others.
 
-    The annotated ones come first in the corpus, and only they may have tags.
+    A sentence that has tags counts as annotated here.
     """
     assert source.tagger is not None
     universal = UniversalMap.load(settings.tags.map)
-    tags = _given_tags(corpus, universal)
+    tags = universal.given_tags(corpus)
+    warn_of_unknown_tags(corpus, tags)
     classifier = without_tagger(corpus, universal, tags)
-    tagger, held_out = _tagger(corpus, tags, classifier, settings, source.tagger)
+    tagger, held_out = _tagger(corpus, tags, classifier, settings, source.tagger, holds_out=True)
 
     columns = np.array([tags, corpus.heads, corpus.relations], object)
     chosen = annotated_and_sample(corpus, (columns != BLANK).any(0), words)
@@ -65,26 +67,49 @@ def classify(
     return classifier, part, Classified(classifier.with_endings(text), punctuation, Counter())
 
 
+def classify_with_gaps(
+    corpus: Corpus, settings: config.Learning, source: Source
+) -> tuple[Classifier, Corpus, Classified]:
+    """Fit `tags=upos` with a tagger for the words that lack a tag, here and in parsing."""
+    assert source.tagger is not None
+    universal = UniversalMap.load(settings.tags.map)
+    tags = universal.given_tags(corpus)
+    warn_of_unknown_tags(corpus, tags)
+    bare = without_tagger(corpus, universal, tags)
+    tagger = _tagger(corpus, tags, bare, settings, source.tagger, holds_out=False)[0]
+    corpus = replace(bare, tagger=tagger).completed(corpus)
+    classifier = Classifier.fit(corpus, settings.tags, Inventory.of_universal_tags())
+    classifier = replace(classifier, learned=bare.learned, tagger=tagger)
+    return classifier, corpus, classifier.classify(corpus)
+
+
 def _tagger(
-    corpus: Corpus, tags: list[str], bare: Classifier, settings: config.Learning, networks: Networks
+    corpus: Corpus,
+    tags: list[str],
+    bare: Classifier,
+    settings: config.Learning,
+    networks: Networks,
+    holds_out: bool,
 ) -> tuple[Tagger, Array]:
-    """What `Tagger.fit` gives, from the corpus and the files of `tags.text`."""
+    """Call `Tagger.fit` on the corpus and the files of `tags.text`.
+
+    Held-out guesses are needed for every tagged sentence. Without them, a sample serves.
+    """
     if bare.classify(corpus).punctuation.all():
         raise InputError(f"{corpus.sources[0]} has nothing but punctuation")
     everything = reduce(add, lexicon.texts(corpus, settings.tags))
     known = numbered(tags + [BLANK] * (len(everything.forms) - len(tags)))
-    chosen = annotated_and_sample(everything, known != NO_TAG, _WORDS)
+    chosen = annotated_and_sample(everything, (known != NO_TAG) & holds_out, _WORDS)
     text, punctuation, _ = bare.classify(everything.select(chosen))
     known, stream = known[everything.word_indices(chosen)][~punctuation], Stream.of(everything)
     listed = _listed(settings.tags, stream, corpus)
     log.info(
         f"Learning to predict universal tags from {len(everything.forms):,} words, of which "
-        f"{len(tags) - tags.count(BLANK):,} have an annotated tag"
+        f"{len(tags) - tags.count(BLANK):,} have a given tag"
     )
     sides = word_order.obeying(word_order.unknown_sides(), settings.word_order)
-    return Tagger.fit(
-        networks, text, classes_of(stream), known, listed, word_order.for_tagger(sides)
-    )
+    order = word_order.for_tagger(sides)
+    return Tagger.fit(networks, text, classes_of(stream), known, listed, order, holds_out)
 
 
 def without_tagger(corpus: Corpus, universal: UniversalMap, tags: list[str]) -> Classifier:
@@ -104,19 +129,6 @@ def classes_of(stream: Stream) -> Classes:
         return {}
     each = np.column_stack([clark(stream, size, weight=1) for size in _SIZES]).tolist()
     return dict(zip(stream.words[1:], each[1:], strict=True))
-
-
-def _given_tags(corpus: Corpus, universal: UniversalMap) -> list[str]:
-    tags = universal.given_tags(corpus)
-    written = [u if u != BLANK else x for u, x in zip(corpus.upos, corpus.xpos, strict=True)]
-    unknown = [n for n, tag in enumerate(tags) if tag == BLANK and written[n] != BLANK]
-    if unknown:
-        log.warning(
-            f"Warning: {share(len(unknown), len(written) - written.count(BLANK))} of the annotated "
-            f"tags are not universal (first '{written[unknown[0]]}' in {corpus.place(unknown[0])})"
-            ", and teach nothing; tags.map= can name their universal tags"
-        )
-    return tags
 
 
 def _listed(settings: config.Tags, stream: Stream, corpus: Corpus) -> dict[str, str]:

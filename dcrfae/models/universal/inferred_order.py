@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
+from dcrfae.classes.relations import universal_dependencies
 from dcrfae.classes.text import Inventory, Text
 from dcrfae.core.arrays import Array, Ints
 from dcrfae.corpus.sentences import BLANK
 from dcrfae.models.universal import word_order
 from dcrfae.models.universal.inputs import Reader
 from dcrfae.models.universal.network import Network
-from dcrfae.models.universal.relations import universal_dependencies
 from dcrfae.parts.batch import by_length
 from dcrfae.trees import TreeDistribution
 

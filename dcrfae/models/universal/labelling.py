@@ -1,13 +1,33 @@
 """Chooses a tree's relations by their scores, within the rules of Universal Dependencies."""
 
+import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from dcrfae.classes.relations import base, suitable_tags, universal_dependencies
 from dcrfae.core.arrays import Array, Flags, Ints, Ragged
-from dcrfae.models.universal.relations import Relations, base
+from dcrfae.models.universal.relations import Relations
 
 _GIVEN = 1e6  # outweighs any score
+_EXTERNAL_TAG = re.compile(r"(?:^|\|)ExtPos=(\w+)")
+
+
+def external_tags(tags: Array, feats: Array) -> Array:
+    """The first word of a fixed expression takes the relations that suit its `ExtPos`."""
+    found = {own: match[1] for own in set(feats) if (match := _EXTERNAL_TAG.search(own))}
+    return np.array(list(map(found.get, feats, tags)), object) if found else tags
+
+
+def tags_for_tree(sentences: Ragged, heads: Ints, given: Array, tags: Sequence[str]) -> Flags:
+    """Say which tags UD allows each word, given its own relation and those of its dependents."""
+    suits = suitable_tags(given.tolist(), tags)
+    parents = sentences.per_word(sentences.offsets[:-1]) + heads - 1
+    for name, listed in universal_dependencies()["never_head_tags"].items():
+        has_it = np.array([base(own) == name for own in given], bool) & (heads > 0)
+        suits[np.ix_(parents[has_it], np.isin(tags, listed))] = False
+    return suits
 
 
 def label(
@@ -34,9 +54,11 @@ def _within_rules(
     words, bases = np.arange(len(heads)), np.array([base(name) for name in names])
     parents = np.where(heads > 0, sentences.per_word(sentences.offsets[:-1]) + heads - 1, words)
     scores[~_suits(tags, tags[parents], parents < words, bases, rules)] = -np.inf
+    is_inner = np.array([not name.endswith(":outer") for name in names])
     for name in set(given):
         scores[np.ix_(given == name, bases == base(name))] = _GIVEN
-    is_inner = np.array([not name.endswith(":outer") for name in names])
+        if not name.endswith(":outer"):
+            scores[np.ix_(given == name, (bases == base(name)) & is_inner)] += 1
     while True:
         best = scores.argmax(1)
         first, second = _conflicts(best, parents, tags, bases, is_inner, rules)

@@ -12,12 +12,13 @@ from dcrfae import config
 from dcrfae.classes.tagging.networks import TAGS
 from dcrfae.classes.text import Inventory, Text
 from dcrfae.core.arrays import Array, Ints
+from dcrfae.core.generators import Initialising
 from dcrfae.core.summary import Summary
 from dcrfae.models.base import Blueprint, Labels, Model, prefixed, under
 from dcrfae.models.universal import word_order
 from dcrfae.models.universal.inputs import Reader
-from dcrfae.models.universal.labelling import label
-from dcrfae.models.universal.network import Network, States
+from dcrfae.models.universal.labelling import external_tags, label, tags_for_tree
+from dcrfae.models.universal.network import Dropout, Network, States
 from dcrfae.models.universal.relations import Relations
 from dcrfae.parts import randomness
 from dcrfae.parts.batch import Batch, by_length
@@ -54,7 +55,7 @@ class Universal(Model):
         self._remembered = WeakKeyDictionary[Text, dict[tuple[int, bytes], States]]()
         self.networks: list[Network] = []
         for seed in blueprint.seeds:
-            with randomness.seeded(seed, torch.device("cpu"), "network"):
+            with Initialising(randomness.seed_for(seed, "network")):
                 sizes = len(structure.relations.names), len(structure.vocabulary)
                 self.networks.append(
                     Network(structure.width, *sizes, structure.from_words, structure.vectors)
@@ -63,12 +64,12 @@ class Universal(Model):
         self.decoder = Decoder(blueprint.inventory, self.runs, _SMOOTHING, [], stops=True)
         self.sides = torch.from_numpy(np.tile(word_order.unknown_sides(), (self.runs, 1)))
 
-    def states(self, batch: Batch, run: int, p: float = 0) -> States:
+    def states(self, batch: Batch, run: int, dropout: Dropout | None = None) -> States:
         """Of a batch that is all this run's."""
         known, key = self._remembered.get(batch.text, {}), (run, batch.chosen.tobytes())
         if key not in known:
             order = word_order.encoded(self.sides[run, None].numpy()).to(batch.device)
-            known[key] = self.networks[run].forward(self.reader(batch), order, p)
+            known[key] = self.networks[run].forward(self.reader(batch), order, dropout)
         return known[key]
 
     def remember(self, text: Text) -> None:
@@ -91,26 +92,35 @@ class Universal(Model):
         return self.with_decoder(self.phi(batch), batch)
 
     @torch.no_grad()
-    def label_scores(self, text: Text, heads: Ints, run: int) -> tuple[Array, Array]:
-        """Log-probabilities, as `[words, relations]`, and each word's universal tag."""
-        result = np.zeros((len(heads), len(self.structure.relations.names)), np.float32)
-        tags = np.array(self.inventory.universal)[text.classes]
-        corrected = np.zeros(len(heads), np.int64)
+    def label_scores(self, text: Text, heads: Ints) -> tuple[Array, Array]:
+        """Score each word's relations, as log-probabilities, and its tags if it corrects them."""
+        of_relations = np.zeros((len(heads), len(self.structure.relations.names)), np.float32)
+        of_tags = np.zeros((len(heads), len(TAGS)), np.float32)
         for batch in by_length(text, 1, self.device):
-            words, states = text.word_indices(batch.chosen[0]), self.states(batch, run)
-            scores = self.networks[run].relation_scores(states, batch.from_words(heads[words]))
-            result[words] = scores[batch.is_word].log_softmax(1).cpu().numpy()
+            words, states = text.word_indices(batch.chosen[0]), self.states(batch, 0)
+            scores = self.networks[0].relation_scores(states, batch.from_words(heads[words]))
+            of_relations[words] = scores[batch.is_word].log_softmax(1).cpu().numpy()
             if states.tags is not None:
-                corrected[words] = batch.to_words(states.tags.argmax(2))[0]
-        if text.guesses is not None:
-            is_certain = text.guesses[:, : len(TAGS)].max(1) == 1
-            tags = np.where(is_certain, tags, np.array(TAGS)[corrected])
-        return result, tags
+                of_tags[words] = states.tags[batch.is_word].cpu().numpy()
+        return of_relations, of_tags
 
-    def labels(self, text: Text, heads: Ints, given: Array, run: int = 0) -> Labels:
-        scores, tags = self.label_scores(text, heads, run)
-        relations = label(scores, text, heads, tags, self.structure.relations, given)
-        return Labels(relations, tags if self.structure.from_words else None)
+    def labels(self, text: Text, heads: Ints, given: Array, feats: Array) -> Labels:
+        scores, of_tags = self.label_scores(text, heads)
+        tags = np.array(self.inventory.universal, object)[text.classes]
+        if text.guesses is not None:
+            if self.follows_guidelines:
+                of_tags[~tags_for_tree(text, heads, given, TAGS)] = -np.inf
+            is_certain = text.guesses[:, : len(TAGS)].max(1) == 1
+            tags = np.where(is_certain, tags, np.array(TAGS, object)[of_tags.argmax(1)])
+        external = external_tags(tags, feats)
+        return Labels(label(scores, text, heads, external, self.structure.relations, given), tags)
+
+    @property
+    def follows_guidelines(self) -> bool:
+        return bool(self.structure.relations.rules)
+
+    def may_label_root(self, relation: str) -> bool:
+        return relation.lower() == "root" or relation in self.structure.relations.of_roots
 
     def plain_relation(self, head: int, is_punctuation: bool) -> str:
         if head == 0:

@@ -29,6 +29,21 @@ class States(NamedTuple):
     tags: Tensor | None  # [batch, n + 1, tags], as scores, if the network reads guesses
 
 
+class Dropout(NamedTuple):
+    rate: float
+    generator: torch.Generator | None = None  # on the network's device
+
+    def draws(self, *shape: int, device: torch.device) -> Tensor:
+        return torch.rand(shape, generator=self.generator, device=device)
+
+    def __call__(self, values: Tensor) -> Tensor:
+        """All words of a sentence lose the same features."""
+        if not self.rate:
+            return values
+        draws = self.draws(len(values), 1, values.shape[2], device=values.device)
+        return values * ((draws >= self.rate) / (1 - self.rate))
+
+
 class Network(nn.Module):
     """One that works `from_words` reads a tagger's guesses in place of tags, and corrects them."""
 
@@ -68,15 +83,16 @@ class Network(nn.Module):
         if self.vectors:
             nn.init.zeros_(self.vectors.weight)
 
-    def forward(self, inputs: Inputs, order: Tensor, p: float = 0) -> States:
-        """`order` is `[batch or 1, 2 · len(ORDERED)]`, and `p` the rate of corruption."""
+    def forward(self, inputs: Inputs, order: Tensor, dropout: Dropout | None = None) -> States:
+        """`order` is `[batch or 1, 2 · len(ORDERED)]`."""
+        dropout = dropout or Dropout(0)
         tags, size = inputs.tags[..., 0], inputs.tags.shape[1]
         is_word = tags > 0
-        embedded = _dropped(self._embed(inputs, order, p), p)
-        in_context = self._in_context(embedded, is_word.sum(1, keepdim=True), p)
+        embedded = dropout(self._embed(inputs, order, dropout))
+        in_context = self._in_context(embedded, is_word.sum(1, keepdim=True), dropout)
         words = torch.cat([in_context, embedded], -1)
         roles = leaky_relu(self.roles(words), 0.1)
-        head, child, *for_relations = _dropped(roles, p).chunk(4, -1)
+        head, child, *for_relations = dropout(roles).chunk(4, -1)
 
         position = torch.arange(size, device=tags.device)
         offset, is_no_root = position - position[:, None], position[:, None] > 0
@@ -111,11 +127,12 @@ class Network(nn.Module):
         lengths = self.head_likes.bias.new_tensor([*_LENGTHS, 1.5 * _LENGTHS[-1]])
         self.head_likes.bias[1:_SHAPES] -= cost * lengths.log().repeat_interleave(2)
 
-    def _embed(self, inputs: Inputs, order: Tensor, p: float) -> Tensor:
+    def _embed(self, inputs: Inputs, order: Tensor, dropout: Dropout) -> Tensor:
         tags, spellings = inputs.tags[..., 0], inputs.spellings
-        kept = (1 - p) ** 2  # spelling is the easiest to learn by heart, so it is dropped twice
-        if p:
-            spellings = spellings * (torch.rand(spellings.shape, device=tags.device) < kept)
+        # Spelling is the easiest to learn by heart, so it is dropped twice.
+        kept = (1 - dropout.rate) ** 2
+        if dropout.rate:
+            spellings = spellings * (dropout.draws(*spellings.shape, device=tags.device) < kept)
         bags = (
             self.signs(inputs.signs.flatten(0, 1))
             + self.features(inputs.features.flatten(0, 1))
@@ -134,7 +151,7 @@ class Network(nn.Module):
         embedded: Tensor = of_tags + bags.view_as(of_tags)
         return embedded
 
-    def _in_context(self, embedded: Tensor, lengths: Tensor, p: float) -> Tensor:
+    def _in_context(self, embedded: Tensor, lengths: Tensor, dropout: Dropout) -> Tensor:
         """Each sentence is reversed within its padding, which is faster than packing it."""
         count, size, _ = embedded.shape
         position = torch.arange(size, device=embedded.device)
@@ -147,7 +164,7 @@ class Network(nn.Module):
         states = embedded
         for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
             both = [forwards(states)[0], reverse(backwards(reverse(states))[0])]
-            new = _dropped(torch.cat(both, -1), p)
+            new = dropout(torch.cat(both, -1))
             states = new if states is embedded else states + new
         return states
 
@@ -155,11 +172,3 @@ class Network(nn.Module):
 def _bag(count: int, width: int, spread: float, padding_idx: int | None = 0) -> nn.EmbeddingBag:
     weight = spread * torch.randn(count, width)
     return nn.EmbeddingBag(count, width, mode="sum", padding_idx=padding_idx, _weight=weight)
-
-
-def _dropped(values: Tensor, p: float) -> Tensor:
-    """All words of a sentence lose the same features."""
-    if not p:
-        return values
-    draws = torch.rand(len(values), 1, values.shape[2], device=values.device)
-    return values * ((draws >= p) / (1 - p))

@@ -4,32 +4,19 @@ import logging
 import math
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Self
 
 import torch
-import yaml
 from torch import Tensor
 
-from dcrfae.config import CONF
+from dcrfae.classes.relations import base, follows_ud, is_universal, universal_dependencies
 from dcrfae.corpus.annotation import Annotation
 from dcrfae.corpus.sentences import BLANK
 
 log = logging.getLogger(__name__)
 
 _NAMED = 5  # relations in a message
-_MOSTLY = 0.97  # of the user's relations are UD's, if the scheme is; the rest may be slips
 _UNSEEN = 0.5  # sightings of a plain relation of which only subtypes were seen
-
-
-@cache
-def universal_dependencies() -> dict[str, Any]:
-    rules: dict[str, Any] = yaml.safe_load((CONF / "relations/ud.yaml").read_bytes())
-    return rules
-
-
-def base(relation: str) -> str:
-    return relation.partition(":")[0]
 
 
 @dataclass
@@ -47,8 +34,7 @@ class Relations:
         seen = Counter((name, head == 0) for name, head in pairs if name != BLANK)
         roots = {name for name, is_root in seen if is_root}
         others = {name for name, is_root in seen if not is_root}
-        of_ud = sum(n for (name, _), n in seen.items() if base(name) in (*ud["names"], "punct"))
-        if of_ud < _MOSTLY * seen.total():
+        if not follows_ud(annotation.relations.tolist()):
             roots, others = roots or {"root"}, others or {"dep"}
             marks = annotation.of_marks or "punct"
             return cls(sorted(roots | others), sorted(roots), sorted(others), marks, {})
@@ -57,13 +43,13 @@ class Relations:
         return cls(names, ["root"], of_others, "punct", ud)
 
     def report(self) -> None:
-        """Of those that are not UD's."""
-        known = [*universal_dependencies()["names"], "punct"]
-        odd = ", ".join([f"'{name}'" for name in self.names if base(name) not in known][:_NAMED])
+        """Say so if the scheme is the user's own."""
         if not self.rules:
-            log.info(f"With relations such as {odd}, the scheme is not UD: only yours are given")
-        elif odd:
-            log.warning(f"Warning: data.annotated has relations that UD lacks: {odd}")
+            odd = ", ".join([f"'{name}'" for name in self.names if not is_universal(name)][:_NAMED])
+            log.warning(
+                f"Warning: with relations such as {odd}, the scheme is not UD, so the parser gives "
+                "only those that you have used"
+            )
 
     def last_layer(self, weight: Tensor, bias: Tensor, seen: Counter[str]) -> tuple[Tensor, Tensor]:
         """From that for UD's relations. Subtypes share out their relation's probability."""

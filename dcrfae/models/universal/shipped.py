@@ -4,15 +4,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 import safetensors.torch
-import torch
 from torch import Tensor
 
+from dcrfae.classes.relations import universal_dependencies
 from dcrfae.classes.tagging.networks import Networks
 from dcrfae.core.errors import InputError
 from dcrfae.core.files import PathLike, replacing
+from dcrfae.core.generators import Initialising
 from dcrfae.models.base import prefixed, under
 from dcrfae.models.universal.network import Network
-from dcrfae.models.universal.relations import universal_dependencies
 
 _TAGGER = "tagger/"  # starts the names of its tensors
 
@@ -56,7 +56,7 @@ def read(path: PathLike) -> Source:
         tensors = safetensors.torch.load(content)
         of_tagger = under(_TAGGER, tensors)
         layer = tensors.pop("layer").float() if "layer" in tensors else None
-        with torch.random.fork_rng([]):  # its random start is thrown away
+        with Initialising():  # its random start is thrown away
             network = blank(tensors["tags.weight"].shape[1], bool(of_tagger))
         network.load_state_dict({k: v for k, v in tensors.items() if not k.startswith(_TAGGER)})
         return Source(network, Networks.of(of_tagger) if of_tagger else None, layer)

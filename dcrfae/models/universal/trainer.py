@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -13,6 +14,7 @@ from dcrfae import config
 from dcrfae.classes.classifier import Classified, Classifier
 from dcrfae.classes.tagging.tagger import GUESSES
 from dcrfae.classes.text import Inventory, Text
+from dcrfae.classes.universal import PUNCT, UniversalMap, lacks_tag
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.annotation import Annotation
 from dcrfae.corpus.corpus import Corpus
@@ -56,6 +58,7 @@ class UniversalTrainer(Trainer):
 
     model_class, takes_annotation = Universal, True
     reads = frozenset({"epochs", "lr", "prior", "seed", "tags.endings", "word_order"})
+    credits = Path(__file__).with_name("CREDITS.md")
     model: Universal
 
     def __init__(self, task: Task) -> None:
@@ -93,11 +96,13 @@ class UniversalTrainer(Trainer):
     def classify(
         cls, corpus: Corpus, settings: config.Learning, like: Inventory | None
     ) -> tuple[Classifier, Corpus, Classified]:
-        if settings.tags.name != "predicted":
+        options, predicts = options_of(settings, Options), settings.tags.name == "predicted"
+        if not predicts and (options.weights is None or not _needs_tagger(corpus, settings)):
             return super().classify(corpus, settings, Inventory.of_universal_tags())
         from dcrfae.models.universal import from_words  # SciPy's sparse arrays are slow to import
 
-        options = options_of(settings, Options)
+        if not predicts:
+            return from_words.classify_with_gaps(corpus, settings, shipped.named("shipped", True))
         if options.weights is None:
             raise InputError("model.weights=null needs tagged text, since it has no tagger either")
         source = shipped.named(options.weights, from_words=True)
@@ -106,6 +111,10 @@ class UniversalTrainer(Trainer):
     @classmethod
     def host_work(cls, settings: config.Learning) -> str | None:
         return VALENCE
+
+    @property
+    def uses_back_end(self) -> bool:
+        return self.known > 0
 
     def idle_keys(self) -> Iterator[tuple[list[str], str]]:
         if not self.known:
@@ -126,8 +135,8 @@ class UniversalTrainer(Trainer):
             self._start_from(self.source)
         p = settings.variant.corruptions.get("feature", 0)
         for run, seed in enumerate(self.seeds if self.known else ()):
-            with randomness.seeded(seed, model.device, "tuning"):
-                tune(model, run, self.text, self.annotated, self.targets, steps, lr, p)
+            own = randomness.seed_for(seed, "tuning")
+            tune(model, run, self.text, self.annotated, self.targets, steps, lr, p, own)
 
     def _start_from(self, source: Network) -> None:
         model, given = self.model, self.annotation.relations
@@ -162,6 +171,18 @@ class UniversalTrainer(Trainer):
         scores = self.model.with_decoder(self.model.prior(phi, batch), batch)
         scores = scores.with_arcs(batch.keeping(scores.arcs, self.targets.reachable))
         return ExpectedTree.of(self.model.decoding.trees(batch, scores))
+
+
+def _needs_tagger(corpus: Corpus, settings: config.Learning) -> bool:
+    """A parser of universal tags gets a tagger if its text has gaps, or if it has only trees.
+
+    Trees are tagged as they are made, so they say nothing of the text that will be parsed.
+    """
+    tags = set(UniversalMap.load(settings.tags.map).given_tags(corpus))
+    if settings.tags.name != "upos" or tags <= {BLANK, PUNCT}:
+        return False
+    has_arc = (np.array([corpus.heads, corpus.relations], object) != BLANK).any(0)
+    return bool(lacks_tag(corpus).any() or corpus.count(has_arc).all())
 
 
 def _check(settings: config.Learning, inventory: Inventory) -> None:

@@ -12,6 +12,7 @@ from dcrfae.core.errors import InputError
 from dcrfae.models.universal.amounts import BATCH
 from dcrfae.models.universal.fitting import Targets, buckets, loss, pace
 from dcrfae.models.universal.model import Universal
+from dcrfae.models.universal.network import Dropout
 from dcrfae.parts.batch import Batch
 
 _FASTER = {"spellings": 5, "relations": 3}  # these layers have the most that is new to learn
@@ -27,17 +28,21 @@ def tune(
     steps: int,
     lr: float,
     p: float,
+    seed: int,
 ) -> None:
-    """Its shuffling and corruption come from PyTorch's generators."""
-    network = model.networks[run]
+    """The seed decides the order of the sentences, and the dropout at rate `p`."""
+    network, on_host = model.networks[run], torch.Generator().manual_seed(seed)
+    random = np.random.default_rng(int(torch.randint(2**62, (), generator=on_host)))
+    is_cuda = model.device.type == "cuda"
+    dropout = Dropout(p, torch.Generator(model.device).manual_seed(seed) if is_cuda else on_host)
     groups = [
         {"params": list(layer.parameters()), "full": lr * _FASTER.get(name, 1)}
         for name, layer in network.named_children()
     ]
     optimizer = torch.optim.Adam(groups, betas=(0.9, 0.98), fused=True)
-    for step, chosen in enumerate(islice(_shuffled(sentences, text.lengths), steps)):
+    for step, chosen in enumerate(islice(_shuffled(sentences, text.lengths, random), steps)):
         batch = Batch.of(text, chosen[None], model.device)
-        value = loss(network, model.states(batch, run, p), batch, targets, model.decoding)
+        value = loss(network, model.states(batch, run, dropout), batch, targets, model.decoding)
         if not value.isfinite():
             raise InputError("training diverged on the annotated sentences; lower lr")
         (value / BATCH).backward()
@@ -47,7 +52,6 @@ def tune(
         optimizer.zero_grad()
 
 
-def _shuffled(sentences: Ints, lengths: Ints) -> Iterator[Ints]:
-    random = np.random.default_rng(int(torch.randint(2**62, ())))
+def _shuffled(sentences: Ints, lengths: Ints, random: np.random.Generator) -> Iterator[Ints]:
     while True:
         yield from buckets(sentences, lengths, BATCH, random)

@@ -17,7 +17,7 @@ from dcrfae.classes.text import Inventory, Text
 class Entry:
     """A word, in lower case, where it has this class."""
 
-    word: str  # quoted as in a URL, since OmegaConf gives `???` and `${` a meaning
+    word: str  # quoted as in a URL, which is how saved models hold it
     of_class: int
 
 

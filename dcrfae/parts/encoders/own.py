@@ -11,9 +11,11 @@ from torch import Tensor, nn
 
 from dcrfae.classes.text import Inventory
 from dcrfae.core.errors import InputError
+from dcrfae.core.generators import borrowed
 from dcrfae.parts import randomness
 from dcrfae.parts.batch import Batch, Dropout
 from dcrfae.parts.encoders.base import Encoder, Optimizer, Tensors
+from dcrfae.parts.randomness import seed_for
 
 PREFIX = "module/"  # starts the names of its tensors
 
@@ -37,7 +39,7 @@ class OwnEncoder(Encoder):
             ) from None
         self.seeds, self.copies = seeds, nn.ModuleList()
         for seed in seeds:
-            with randomness.seeded(seed, torch.device("cpu"), "module"):
+            with borrowed(seed_for(seed, "module"), torch.device("cpu")):
                 self.copies.append(kind(inventory, **options))
 
     def forward(self, batch: Batch) -> Tensor:
@@ -64,7 +66,7 @@ class OwnEncoder(Encoder):
     def running(self, batch: Batch, run: int) -> Iterator[Any]:
         """The run's module: in training mode, and with seeded draws, during a step."""
         is_step = batch.step is not None and torch.is_grad_enabled()
-        with randomness.seeded(self.seeds[run], batch.device, "step", *(batch.step or ())):
+        with borrowed(seed_for(self.seeds[run], "step", *(batch.step or ())), batch.device):
             yield self.copies[run].train(is_step)
 
     def optimizer(self, lr: float, l1: float, centres: list[Tensors] | None = None) -> Optimizer:

@@ -2,7 +2,7 @@
 
 import importlib
 import logging
-from functools import cache, partial
+from functools import cache
 from typing import Any, Protocol
 
 import torch
@@ -37,7 +37,12 @@ def choose(name: str, device: torch.device, projective: bool = True) -> Backend:
     if name == "auto" and device.type == "cuda" and (problem := triton_problem(device)):
         log.warning(f"Warning: trees are found on the CPU, since {problem}")
         return importlib.import_module("dcrfae.trees.on_host")
-    backend: Backend = _named(automatic(device) if name == "auto" else name)
+    chosen = automatic(device) if name == "auto" else name
+    if chosen == "triton":
+        from dcrfae.trees.backends.checked import CheckedKernels  # it imports the CPU's kernels
+
+        return CheckedKernels(_named(chosen), device, demanded=name == "triton")
+    backend: Backend = _named(chosen)
     return backend
 
 
@@ -55,22 +60,17 @@ def only_device(name: str) -> str | None:
 
 @cache
 def triton_problem(device: torch.device) -> str | None:
-    """Why Triton's kernels cannot serve on this GPU, if they cannot: it tries a small batch."""
-    scores = torch.randn(4, 11, 11, generator=torch.Generator().manual_seed(0), device="cpu")
-    scores, lengths = scores.float(), torch.tensor([10, 7, 2, 1], device="cpu")
+    """Try the kernels for short sentences on this GPU, and say why they cannot serve, if so."""
+    from dcrfae.trees.backends.checked import problem_of
+
     try:
-        triton, on_gpu = _named("triton"), scores.to(device)
-        found = [triton.argmax(on_gpu, lengths), *triton.sums(on_gpu, lengths, True)]
-        found = [result.cpu() for result in found]
+        triton = _named("triton")
     except InputError:
         return "Triton is not installed"
-    except Exception as error:  # it may lack a C compiler, Python's headers or a writable cache
-        return f"Triton cannot compile or run its kernels ({first_line(error)})"
-    numba = _named("numba")
-    expected = [numba.argmax(scores, lengths), *numba.sums(scores, lengths, True)]
-    if not all(map(partial(torch.allclose, atol=1e-4), found, expected)):
-        return "Triton's kernels disagree with the CPU's on this GPU"
-    return None
+    except Exception as error:  # as from a broken install
+        return f"Triton cannot be imported ({first_line(error)})"
+    problems = (problem_of(triton, device, o, 10, torch.float32) for o in ("argmax", "marginals"))
+    return next(filter(None, problems), None)
 
 
 def _named(name: str) -> Any:

@@ -14,7 +14,15 @@ except ModuleNotFoundError as error:
 
 ONLY_DEVICE = "cuda"
 
+_SMALL_TILE_WORDS = 23  # a batch with a longer sentence takes the wide tile
 _FLOAT32_WORDS = 64  # the chart of a longer sentence is float64
+
+
+def length_with_same_kernel(words: int) -> int:
+    """Return a length that launches the same kernels as `words`, and spans more than one tile."""
+    if words <= _SMALL_TILE_WORDS:
+        return _SMALL_TILE_WORDS
+    return 40 if words <= _FLOAT32_WORDS else _FLOAT32_WORDS + 6
 
 
 def argmax(scores: Tensor, lengths: Tensor) -> Tensor:
@@ -36,7 +44,8 @@ def _launch(kernel: Any, scores: Tensor, lengths: Tensor, *results: Tensor, **fl
     dtype = scores.dtype if size <= _FLOAT32_WORDS + 1 else torch.float64
     charts = scores.new_empty((batch, chart.PLANES.value, size, size), dtype=dtype)
     counts = lengths.contiguous().to(scores.device, non_blocking=True)
-    tile, warps = (16, 4) if size <= 24 else (32, 8)  # no thread shares a cell with another
+    # No thread shares a cell with another.
+    tile, warps = (16, 4) if size <= _SMALL_TILE_WORDS + 1 else (32, 8)
     with torch.cuda.device_of(scores):
         kernel[(batch,)](
             scores.contiguous(), counts, charts, *results, size, TILE=tile, num_warps=warps, **flags

@@ -1,0 +1,96 @@
+"""What the user has given in a corpus: all but the guesses of drafts, and placeholders."""
+
+import logging
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+
+from dcrfae.core.errors import InputError
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.placeholders import without_placeholders
+from dcrfae.corpus.sentences import BLANK, DEPREL, HEAD, UPOS, XPOS
+
+log = logging.getLogger(__name__)
+
+_FIELDS = {UPOS: "upos", XPOS: "xpos", HEAD: "heads", DEPREL: "relations"}
+TAG_COLUMNS, TREE_COLUMNS = (UPOS, XPOS), (HEAD, DEPREL)
+
+
+@dataclass
+class SetAside:
+    """The placeholders that have been found, to be reported once."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    first_places: dict[str, str] = field(default_factory=dict)
+
+    def report(self) -> None:
+        for finding, count in self.counts.items():
+            log.warning(
+                f"Warning: set aside {finding}, in {_sentences(count)}; the first is in "
+                f"{self.first_places[finding]}"
+            )
+
+
+def without_guesses(corpus: Corpus, columns: Collection[int] = _FIELDS) -> Corpus:
+    """Blank the guessed cells of these columns."""
+    drafts = [(n, notes.draft) for n, notes in enumerate(corpus.notes) if notes.draft]
+    if not drafts:
+        return corpus
+    cells = {column: list(getattr(corpus, _FIELDS[column])) for column in columns}
+    for number, draft in drafts:
+        start = int(corpus.offsets[number])
+        for column, own in cells.items():
+            for word in draft.guessed.get(column, ()):
+                own[start + word] = BLANK
+    return replace(corpus, **{_FIELDS[column]: own for column, own in cells.items()})  # type: ignore[arg-type]
+
+
+def given_trees(corpus: Corpus, is_gold: bool = False, found: SetAside | None = None) -> Corpus:
+    """Blank guessed heads and relations, and placeholders.
+
+    The placeholders are reported at once, unless the caller collects them in `found`.
+    """
+    corpus, own = without_guesses(corpus, TREE_COLUMNS), found or SetAside()
+    heads, relations = list[str](), list[str]()
+    for span in corpus.spans():
+        judged = without_placeholders(corpus.heads[span], corpus.relations[span], is_gold)
+        heads += judged.heads
+        relations += judged.relations
+        if judged.finding:
+            own.counts[judged.finding] += 1
+            own.first_places.setdefault(judged.finding, corpus.place(span.start))
+    if found is None:
+        own.report()
+    return replace(corpus, heads=heads, relations=relations)
+
+
+def gold_trees(corpus: Corpus) -> Corpus:
+    """Return the trees to score against. Guessed tags stay, since a parser may read them."""
+    gold, drafts = given_trees(corpus, is_gold=True), about_drafts(corpus, TREE_COLUMNS)
+    if drafts and set(gold.heads) == {BLANK}:
+        raise InputError(f"there are no trees but {drafts}")
+    if drafts:
+        log.warning(f"Warning: left out {drafts}")
+    return gold
+
+
+def about_drafts(corpus: Corpus, columns: Collection[int] = _FIELDS) -> str | None:
+    """Count the drafts that have guesses in these columns, and say how to accept them."""
+    numbers = [
+        number
+        for number, notes in enumerate(corpus.notes)
+        if notes.draft and not notes.draft.guessed.keys().isdisjoint(columns)
+    ]
+    if not numbers:
+        return None
+    first, sent_id = numbers[0], corpus.notes[numbers[0]].sent_id
+    return (
+        f"the guesses of {len(numbers):,} draft{'s' * (len(numbers) > 1)}; the first is in "
+        f"{corpus.place(corpus.offsets[first])}{f' (sent_id {sent_id})' if sent_id else ''}. "
+        "To accept a draft that is right, delete its '# draft' line; "
+        f"dcrfae accept input={corpus.sources[first]} accepts all of that file's"
+    )
+
+
+def _sentences(count: int) -> str:
+    return f"{count:,} sentence{'s' * (count > 1)}"
