@@ -12,11 +12,13 @@ TORCH_INDEX ?= https://download.pytorch.org/whl/$(TORCH)
 BUILD := $(if $(TORCH),$(VENV)/.torch-$(TORCH))
 RUNTIME := $(VENV)/.runtime
 DEVELOPMENT := $(VENV)/.development
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses logical --maxprocesses 8 \
+	--dist worksteal --durations 25
 LOWEST := $(VENV)/lowest
 LOWEST_TESTS ?= $(patsubst %,tests/test_%.py,train launchers optuna parse report) tests/pictures
 
-.PHONY: demo install test test-cuda test-lowest lint format constraints check-constraints
-.PHONY: benchmark benchmark-cuda
+.PHONY: demo install test test-slow test-cuda test-lowest lint format constraints
+.PHONY: check-constraints benchmark benchmark-cuda
 
 demo: $(RUNTIME)
 	$(BIN)/python -m dcrfae.train
@@ -24,7 +26,10 @@ demo: $(RUNTIME)
 install: $(RUNTIME)
 
 test: $(DEVELOPMENT)
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses logical --maxprocesses 8 --dist worksteal
+	$(PYTEST) -m 'not slow'
+
+test-slow: $(DEVELOPMENT)
+	$(PYTEST) -m slow
 
 test-cuda: $(DEVELOPMENT)
 	$(BIN)/python -c 'import sys, torch; torch.cuda.is_available() or sys.exit("No CUDA device")'

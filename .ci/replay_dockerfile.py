@@ -73,15 +73,24 @@ def use(image: Image) -> None:
     environment = image.environment | {"HOME": "/"}  # as Docker sets it for such a user
     shutil.copy(CHECKOUT / "tests/inputs/clean.conllu", folder / "in.conllu")
     (folder / "in.conllu").chmod(0o644)
+    (folder / "in.raw").write_text("The gulls left the harbour. A sailor saw them.\n")
     for command in (
         f"{' '.join(image.entry)} out=run",
         "dcrfae parse model=run/model input=in.conllu output=out.conllu",
         "dcrfae evaluate gold=in.conllu system=out.conllu",
         "dcrfae report input=run",
+        "dcrfae train data.annotated=in.conllu +preset=universal out=tagged",
+        "dcrfae evaluate gold=in.conllu system=tagged/model json=universal.json",
+        "dcrfae train data.train=in.raw +preset=universal out=raw",
+        "dcrfae parse model=raw/model input=in.raw output=raw.conllu",
     ):
         subprocess.run(command.split(), cwd=folder, env=environment, check=True, **user)
     if json.loads((folder / "run/metrics.json").read_text())["test"]["all"] < 70:
         raise SystemExit("the installed package did not learn the synthetic grammar")
+    if json.loads((folder / "universal.json").read_text())["all"] < 100:
+        raise SystemExit("the installed universal model did not learn its annotation")
+    if not (folder / "raw/CREDITS.md").is_file():
+        raise SystemExit("the universal model's credits are not in its run's folder")
     for kind, pattern in (("kernels", "*.nbc"), ("fonts", "fontlist*.json")):
         if not any((folder / ".cache").rglob(pattern)):
             raise SystemExit(f"the cache of {kind} is not in the mounted folder")
