@@ -18,7 +18,7 @@ LOWEST := $(VENV)/lowest
 LOWEST_TESTS ?= $(patsubst %,tests/test_%.py,train launchers optuna parse report) tests/pictures
 
 .PHONY: demo install test test-slow test-cuda test-lowest lint format constraints
-.PHONY: check-constraints benchmark benchmark-cuda
+.PHONY: docs check-constraints benchmark benchmark-cuda
 
 demo: $(RUNTIME)
 	$(BIN)/python -m dcrfae.train
@@ -52,6 +52,9 @@ lint: $(DEVELOPMENT)
 format: $(DEVELOPMENT)
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
+
+docs: $(DEVELOPMENT)
+	$(BIN)/python -m dcrfae.commands.manual > docs/reference/keys.md
 
 # These two install only uv, since the pins may be what is broken. UPGRADE names packages to raise.
 constraints: | $(BIN)/uv

@@ -3,7 +3,6 @@ defaults:
   - command
   - _self_
   - override hydra/job_logging: stderr
-  - override hydra/help: accept
 
 input: ???
 encoding: utf-8

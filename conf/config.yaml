@@ -1,4 +1,4 @@
-# Settings of `python -m dcrfae.train` and `dcrfae.fit`; docs/configuration.md explains them.
+# Settings of `python -m dcrfae.train` and `dcrfae.fit`; docs/reference/keys.md explains them.
 defaults:
   - command
   - reading
@@ -11,9 +11,9 @@ defaults:
   - tags: upos
   - model: crf_autoencoder  # after the groups that a model may choose for
   - encoder: hashed
+  - decoder: categorical
   - trees: auto
   - override hydra/job_logging: stderr
-  - override hydra/help: train
 
 mu: 0.3
 regularizer: paper
@@ -27,6 +27,8 @@ seed: 0
 seeds: 1
 decode: best
 stages: []
+steps: []
+step_options: {}
 init: null
 word_order: []
 device: auto

@@ -7,7 +7,6 @@ defaults:
   - _self_
   - trees: auto
   - override hydra/job_logging: stderr
-  - override hydra/help: parse
 
 _model: ???  # model= on the command line
 input: ???

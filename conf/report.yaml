@@ -3,7 +3,6 @@ defaults:
   - command
   - _self_
   - override hydra/job_logging: stderr
-  - override hydra/help: report
 
 input: ???
 output: null

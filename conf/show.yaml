@@ -6,7 +6,6 @@ defaults:
   - loading
   - _self_
   - override hydra/job_logging: stderr
-  - override hydra/help: show
 
 _model: null  # model= on the command line
 input: null

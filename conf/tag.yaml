@@ -6,7 +6,6 @@ defaults:
   - _self_
   - tags: clark
   - override hydra/job_logging: stderr
-  - override hydra/help: tag
 
 input: ???
 _model: null  # model= on the command line

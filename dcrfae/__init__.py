@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from dcrfae.config.own_parts import register
     from dcrfae.core.errors import InputError
     from dcrfae.corpus.corpus import Corpus
-    from dcrfae.corpus.parse import Parse
-    from dcrfae.corpus.reading import read
-    from dcrfae.learning.fit import fit
+    from dcrfae.corpus.sentences import Parse
+    from dcrfae.formats.reading import read
+    from dcrfae.pipeline.fit import fit
     from dcrfae.pipeline.parser import Parser, load
     from dcrfae.scoring.figures import score
 
@@ -34,11 +34,11 @@ __all__ = [
 _HOMES = {
     "Corpus": "corpus.corpus",
     "InputError": "core.errors",
-    "Parse": "corpus.parse",
+    "Parse": "corpus.sentences",
     "Parser": "pipeline.parser",
-    "fit": "learning.fit",
+    "fit": "pipeline.fit",
     "load": "pipeline.parser",
-    "read": "corpus.reading",
+    "read": "formats.reading",
     "register": "config.own_parts",
     "score": "scoring.figures",
 }

@@ -1,4 +1,4 @@
-"""Speed and memory, each beside a peer in the same run. Prints the tables of docs/performance.md.
+"""Prints the tables of docs/reference/speed.md. Each figure has a peer in the same run.
 
     DCRFAE_DATA=data python experiments/benchmark.py [--device cuda] [part ...]
 
@@ -10,7 +10,7 @@ import os
 from pathlib import Path
 
 import torch
-from benchmarks import clustering, commands, inference, peak, queries, universal
+from benchmarks import clustering, commands, inference, peak, queries, threads, universal
 
 _FOLDERS = "han2019", "ud2", "world"
 PARTS = {
@@ -18,6 +18,7 @@ PARTS = {
     "queries": queries.against_peers,
     "lengths": inference.by_length,
     "peak": peak.of_kernels,
+    "threads": threads.against_public_ways,
     "training": commands.training,
     "corruptions": commands.corruptions,
     "first-run": commands.first_run,

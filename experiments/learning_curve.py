@@ -47,7 +47,7 @@ def main(settings: DictConfig) -> None:
             ]
             run([trial for trial in trials if trial not in results], settings, results)
             own = {trial: results[trial] for trial in trials}
-            page = Path(settings.docs, plan.get("page", "universal.md"))
+            page = Path(settings.docs, plan.get("page", "guide/accuracy.md"))
             for name, languages in plan.get("groups", {study: settings.languages}).items():
                 group = {t: figures for t, figures in own.items() if t.language in languages}
                 fill(page, name, table(group, plan.unit, name if "groups" in plan else ""))
@@ -114,9 +114,8 @@ def table(results: Results, unit: str, title: str) -> str:
         names.insert(0, "upos")
     rows = [[system, *cells(system, *names)] for system in systems]
     if "UDPipe 1" in systems or "the better chain" in systems:
-        rows.append(
-            ["the first row's error of calibration", *cells(next(iter(systems)), "calibration")]
-        )
+        first = next(iter(systems))
+        rows.append([f"calibration error of {first}", *cells(first, "calibration")])
     corner = ": ".join(filter(None, [title, " / ".join(names).upper()]))
     return markdown([[corner, *(f"{size} {unit}" for size in sizes)], *rows])
 

@@ -1,4 +1,4 @@
-"""The paper's tuning, tables and figures; docs/results.md explains the keys.
+"""The paper's tuning, tables and figures; docs/research/replication.md explains the keys.
 
 DCRFAE_DATA=data python experiments/paper.py -m corpus=function-head,ud2-upos,han2019
 """
@@ -38,11 +38,10 @@ def main(settings: DictConfig) -> None:
 
 
 def write_up(design: Design, ledger: Ledger, studies: list[str], docs: Path) -> None:
-    parts = {}
+    parts, summary = {}, docs / "research/replication.md"
+    by_language = ledger.path.with_name(f"{design.corpus.name}.md")
     if "tables" in studies:
-        full = ledger.path.with_name(f"{design.corpus.name}.md")
-        write_text(full, full_tables(design, ledger))
-        print(f"The tables by language are in {full}")
+        write_text(by_language, full_tables(design, ledger))
         parts["means"] = tables.means(design, ledger)
         if len(design.sources) > 1:
             parts["claims"] = claims.claims(design, ledger, studies)
@@ -52,12 +51,13 @@ def write_up(design: Design, ledger: Ledger, studies: list[str], docs: Path) -> 
         rows = tables.short_and_all(ledger, design.published(False) | design.published(True))
         if design.corpus.languages == published.LANGUAGES:
             rows = [*rows[:-1], published.row("neural DMV"), rows[-1], published.row("Convex-MST")]
-        parts["published"] = markdown([["", *tables.names(design), "mean"], *rows])
+        table = markdown([["", *tables.names(design), "mean"], *rows])
+        fill(by_language, f"{design.corpus.name} published", table)
     for name, content in parts.items():
-        fill(docs / "results.md", f"{design.corpus.name} {name}", content)
+        fill(summary, f"{design.corpus.name} {name}", content)
     for study in set(FIGURES) & set(studies):
         FIGURES[study](design, ledger, docs / "figures")
-    print(f"The summary is in {docs / 'results.md'}")
+    print(f"The summary is in {summary}, and the tables by language are in {by_language}")
 
 
 def full_tables(design: Design, ledger: Ledger) -> str:
@@ -69,7 +69,7 @@ def full_tables(design: Design, ledger: Ledger) -> str:
     }
     opening = (
         f"# Results on {design.corpus.name}\n\nWritten by `experiments/paper.py`, with the "
-        "[protocol](../../docs/results.md#protocol) of the manual.\n"
+        "[protocol](../../docs/research/replication.md#protocol) of the manual.\n"
     )
     return opening + "".join(f"\n## {title}\n\n{text}\n" for title, text in sections.items())
 

@@ -16,6 +16,7 @@ from dcrfae.pictures import plots
 
 Keys = dict[str, Any]
 
+PAGE = "research/poster.md"
 WSJ = ["wsj-sample"]
 POSTER: Keys = {"preset": "poster"}
 SOFT = POSTER | {"em": "soft", "epochs": 15}
@@ -75,7 +76,7 @@ def gold_tags(plan: Plan) -> None:
         [name, *dev_and_test(plan, job), published]
         for (name, [job]), published in zip(lines.items(), _PUBLISHED, strict=True)
     )
-    plan.write("gold tags", [["", "dev", "test", "published"], *rows])
+    plan.write("gold tags", [["", "dev", "test", "published"], *rows], PAGE)
 
 
 def induced_classes(plan: Plan) -> None:
@@ -99,7 +100,7 @@ def induced_classes(plan: Plan) -> None:
     run_text_jobs(jobs, Path(plan.settings["nltk_data"]).expanduser(), plan.ledger)
     plan.run("gold tags", {"gold": gold})
     rows = ([name, *dev_and_test(plan, line[-1])] for name, line in lines.items())
-    plan.write("induced classes", [["", "dev", "test"], *rows])
+    plan.write("induced classes", [["", "dev", "test"], *rows], PAGE)
 
     figure, [axes] = plots.panels(["WSJ sample, dev"], "millions of further tokens", "accuracy (%)")
     figure.set_figwidth(9)

@@ -36,7 +36,7 @@ def main(settings: DictConfig) -> None:
         rows["mean"] = list(map(mean, zip(*rows.values(), strict=True)))
         cells = ([name, *(f"{value:.1f}" for value in row)] for name, row in rows.items())
         table = markdown([["F1", *_METRICS, "best LAS in 2018"], *cells])
-        fill(Path(settings.docs, "from-words.md"), "shared task", table)
+        fill(Path(settings.results).with_name("conll18.md"), "shared task", table)
         print(table)
 
 

@@ -1,4 +1,4 @@
-"""Trains the universal model that the package ships; docs/universal.md explains it.
+"""Trains the universal model that the package ships; docs/research/universal.md explains it.
 
 DCRFAE_DATA=data python experiments/universal_model.py [from_words=true]
     [without=[wolof] output=F]
@@ -13,7 +13,7 @@ from studies.pretraining import pretrain
 
 from dcrfae.commands.running import one_line_errors
 from dcrfae.core.errors import unknown
-from dcrfae.models.universal import shipped
+from dcrfae.steps import weights
 
 
 @hydra.main("conf", "universal_model", version_base="1.3")
@@ -21,7 +21,7 @@ def main(settings: DictConfig) -> None:
     with one_line_errors():
         for language in set(settings.without) - set(settings.treebanks):
             raise unknown("language", language, settings.treebanks)
-        path = Path(settings.output or shipped.path_of(settings.from_words))
+        path = Path(settings.output or weights.path_of(settings.from_words))
         pretrain(settings, list(settings.without), path, settings.from_words)
         print(f"The model is in {path}")
 

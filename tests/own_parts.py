@@ -1,5 +1,7 @@
 """A user's module, with one part of each kind."""
 
+from dataclasses import dataclass
+
 import torch
 from torch import nn
 
@@ -52,10 +54,43 @@ class Suffix:
         return [word[-learned["letters"] :] for sentence in corpus for word in sentence.words]
 
 
+class HeadGloss:
+    """It notes each word's head, so it needs the tree."""
+
+    requires, provides = ("head",), ("misc.Gloss",)
+
+    @dataclass
+    class Options:
+        mark: str = "of"
+
+    def __init__(self, mark, heads=None):
+        self.mark, self.heads = mark, heads
+
+    @classmethod
+    def fit(cls, data, options, progress, start):
+        progress(1, 1, loss=0.5)
+        return cls(options.mark, data.text.heads)
+
+    def __call__(self, corpus):
+        return corpus.with_columns(
+            {"misc.Gloss": [f"{self.mark}{h}" for h in corpus.column("head")]}
+        )
+
+    def state(self):
+        return {"mark": self.mark}, {"unused": torch.ones(1)}
+
+    @classmethod
+    def from_state(cls, fields, tensors):
+        assert tensors.keys() == {"unused"}
+        return cls(fields["mark"])
+
+
 PARTS = [
     ("encoder", "bilinear", Bilinear),
     ("model", "likelihood", Likelihood),
     ("corruption", "forget", Forget),
     ("prior_term", "first_is_root", FirstIsRoot),
     ("tag_scheme", "suffix", Suffix),
+    ("decoder", "bilinear", Bilinear),
+    ("step", "head_gloss", HeadGloss),
 ]

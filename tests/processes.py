@@ -18,7 +18,7 @@ from dcrfae.core.compiling import NOTICE
 
 _SLOW = [
     *(f"dcrfae.commands.{name}" for name in ("running", "train", "parse", "evaluate", "show")),
-    *("dcrfae.learning.run", "dcrfae.pictures.plots", "numba.np.arraymath", "torch._dynamo"),
+    *("dcrfae.runs.run", "dcrfae.pictures.plots", "numba.np.arraymath", "torch._dynamo"),
 ]
 _STREAMS = ("stdin", "r"), ("stdout", "w"), ("stderr", "w")
 

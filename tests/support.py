@@ -7,13 +7,13 @@ import numpy as np
 import torch
 
 from dcrfae import config
-from dcrfae.classes.classifier import Classifier
-from dcrfae.classes.text import Text
 from dcrfae.commands.evaluate import evaluate_files
 from dcrfae.commands.parse import parse_files
 from dcrfae.core.arrays import offsets_of
-from dcrfae.learning.preparing import prepare
 from dcrfae.parts.batch import Batch
+from dcrfae.pipeline.training import prepare
+from dcrfae.word_classes.classifier import Classifier
+from dcrfae.word_classes.text import Text
 from tests.processes import python
 
 INPUTS = Path(__file__).parent / "inputs"
@@ -81,7 +81,7 @@ def whole(text, runs=1, count=None):
 
 def started(corpus, **settings):
     """A trainer after its harmonic start."""
-    trainer = prepare(corpus, config.compose(**{"device": "cpu"} | settings)).trainer
+    trainer = prepare(corpus, config.compose(**{"device": "cpu"} | settings)).trees.trainer
     trainer.start(None)
     return trainer
 
@@ -128,3 +128,14 @@ def edit(path, word, column, value):
     cells[column] = value
     lines[place] = "\t".join(cells)
     path.write_text("\n".join(lines), encoding="utf-8")
+
+
+def with_relations(corpus):
+    """Give synthetic sentences, which have only heads, the relations that their tags imply."""
+    by_tag = {"DET": "det", "ADJ": "amod", "ADV": "advmod", "ADP": "case", "AUX": "aux"}
+    by_tag |= {"NUM": "nummod", "PUNCT": "punct", "VERB": "root"}
+    relations = [
+        by_tag.get(tag, "nsubj" if int(place) < int(head) else "obj")
+        for place, tag, head in zip(corpus.column("id"), corpus.upos, corpus.heads, strict=True)
+    ]
+    return corpus.with_columns(deprel=relations)

@@ -9,7 +9,7 @@ import torch
 
 import dcrfae
 from dcrfae import InputError, config
-from dcrfae.learning.preparing import prepare
+from dcrfae.pipeline.training import prepare
 from dcrfae.trees import backends, devices, on_host
 from dcrfae.trees.backends import numba
 from dcrfae.trees.backends.checked import OPERATIONS
@@ -146,7 +146,7 @@ def test_refusals(machine, name, backend, cause):
 )
 def test_work_that_would_wait_for_the_host_stays_there(machine, small, settings, reason, caplog):
     caplog.set_level("INFO")
-    assert prepare(small, config.compose(**settings)).trainer.model.device == devices.CPU
+    assert prepare(small, config.compose(**settings)).trees.trainer.model.device == devices.CPU
     assert "device=cpu trees=numba (" in caplog.messages[0] and reason in caplog.messages[0]
 
 

@@ -11,9 +11,9 @@ import torch
 import dcrfae
 from dcrfae import config
 from dcrfae.core import registry
-from dcrfae.learning.folder import RunFolder
-from dcrfae.learning.run import run
-from dcrfae.models.base import prefixed
+from dcrfae.core.tensors import prefixed
+from dcrfae.runs.folder import RunFolder
+from dcrfae.runs.run import run
 from dcrfae.saving import container
 from tests.fixtures import save
 from tests.own_parts import PARTS
@@ -105,18 +105,22 @@ def test_a_released_checkpoint_resumes(release, case, tmp_path, in_fixtures, cap
 
     def watched(folder):
         history = restore(folder)
-        for seed in range(folder.learner.settings.seeds):
-            state = prefixed(f"{seed}/", folder.learner.trainer.checkpoint(seed))
+        for seed in range(folder.training.settings.seeds):
+            state = prefixed(f"{seed}/", folder.training.trees.checkpoint(seed))
             restored.update({name: tensor.clone() for name, tensor in state.items()})
         return history
 
     with mock.patch.object(RunFolder, "restore", watched):
         save.train(case, tmp_path, "resume=true")
     said = capsys.readouterr().err
-    if case == "odd_text":  # it took two slips for a scheme of the user's own
+    if (release.name, case) == (
+        "v2",
+        "odd_text",
+    ):  # it took two slips for a scheme
         assert "learned what is now set aside, so it starts again" in said
     else:
-        assert f"Resuming after epoch {len(header['history']) - 1}" in said
+        epochs = sum("step" not in report for report in header["history"])
+        assert f"Resuming after {f'epoch {epochs - 1}' if epochs else 'step'}" in said
         torch.testing.assert_close(restored, saved, atol=0, rtol=0)
     heads = save.parse(tmp_path / "model", tmp_path / "parsed.conllu")[0]
     assert len(heads.split()) == len(dcrfae.read("toy.conllu").forms)

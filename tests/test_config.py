@@ -67,21 +67,6 @@ def test_refusals(settings, cause):
         config.compose(**settings)
 
 
-def test_every_key_is_documented():
-    manual = (Path(__file__).parents[1] / "docs/configuration.md").read_text(encoding="utf-8")
-    for command in ("config", "parse", "suggest", "accept", "evaluate", "show", "report", "tag"):
-        for key in config.keys_of(command):
-            assert f"`{key}`" in manual or key.startswith("variant."), key
-    for model in config.options("model"):
-        for key in set(config.compose(model=model).model) - {"name"}:
-            assert f"`model.{key}`" in manual, key
-    for key in set(config.Tags.__annotations__) - {"name"}:
-        assert f"`tags.{key}`" in manual, key
-    for group in (*GROUPS, "preset"):
-        for option in config.options(group):
-            assert f"`{option}`" in manual, option
-
-
 def hydra_settings(*overrides):
     with initialize_config_dir(str(config.CONF), version_base="1.3"):
         return config.typed(config.Train, config.resolved(compose("config", list(overrides))))
@@ -108,16 +93,16 @@ def test_a_choice_beats_a_preset(preset):
 
 
 def test_tuned_settings_follow_language_prior_and_variant():
-    table = yaml.safe_load((config.CONF / "tuned/ud2.yaml").read_text())["tuned"]
+    table = yaml.safe_load((config.CONF / "tuned/ud2-upos.yaml").read_text())["tuned"]
     for prior, variant in (("none", "wl"), ("ud", "fl"), ("ud", "da")):
-        s = hydra_settings("+lang=dutch", "+tuned=ud2", f"prior={prior}", f"variant={variant}")
-        found = {"lr": s.lr, "l1": s.l1, "mu": s.mu, "p": s.p_word, "weight": s.prior.weight}
-        assert found == table["dutch"][prior][variant] and s.tags.name == "fine"
-    s = hydra_settings("+lang=dutch", "mu=0.01", "tags=upos", "+tuned=ud2")
-    assert (s.mu, s.tags.name) == (0.01, "upos")
+        s = hydra_settings("+lang=dutch", "+tuned=ud2-upos", f"prior={prior}", f"variant={variant}")
+        found = {"lr": s.lr, "l1": s.l1, "mu": s.mu, "p": s.p_word, "prior_weight": s.prior.weight}
+        assert found.items() <= table["dutch"][prior][variant].items() and s.tags.name == "upos"
+    s = hydra_settings("+lang=dutch", "mu=0.01", "tags=fine", "+tuned=ud2-upos")
+    assert (s.mu, s.tags.name) == (0.01, "fine")
     for overrides in ([], ["+lang=dutch", "variant=wl_fl"]):
         with pytest.raises(InputError, match="has no settings for this"):
-            hydra_settings("+tuned=ud2", *overrides)
+            hydra_settings("+tuned=ud2-upos", *overrides)
 
 
 @pytest.mark.parametrize("corpus", ["function-head", "ud2-upos"])

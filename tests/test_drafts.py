@@ -10,15 +10,14 @@ import pytest
 import dcrfae
 from dcrfae import InputError, config
 from dcrfae.commands.accept import accept_file
-from dcrfae.corpus.inner_marks import following
-from dcrfae.corpus.orthography import PLAIN
 from dcrfae.corpus.sentences import DEPREL, HEAD, UPOS
-from dcrfae.learning.preparing import prepare
-from dcrfae.learning.training_data import gathered
+from dcrfae.pipeline.training import prepare
+from dcrfae.pipeline.training_data import gathered
+from dcrfae.tokeniser.tokeniser import Tokeniser
 from tests.support import conllu, edit, evaluate, parse, succeeds
 
 PARTIAL = "Sailors/_/2/nsubj saw/VERB/_/_ cafés/_/_/_ ./_/_/_"
-ALL_GUESSES = {UPOS: [0, 2, 3], HEAD: [1, 2, 3], DEPREL: [1, 2, 3]}
+ALL_GUESSES = {"upos": [0, 2, 3], "head": [1, 2, 3], "deprel": [1, 2, 3]}
 
 
 @pytest.fixture
@@ -33,7 +32,7 @@ def guessed(path):
 
 def learned(path):
     corpus = dcrfae.read(path)
-    return gathered(corpus, corpus, config.compose(preset="universal"), False).annotated[0]
+    return gathered(corpus, corpus, config.compose(preset="universal"), False)[0].annotated[0]
 
 
 def test_the_comment_names_the_guessed_cells(draft):
@@ -46,7 +45,7 @@ def test_a_released_comment_is_still_read(tmp_path):
     path = conllu(tmp_path / "in.conllu", "Dogs/NOUN/2/nsubj bark/VERB/0/root")
     comment = "# draft = UPOS:1 HEAD:1-2; digests FORM:63f68d UPOS:98ba2c tree:506537\n"
     path.write_text(comment + path.read_text())
-    assert dcrfae.read(path)[0].draft == ({UPOS: [0], HEAD: [0, 1]}, False)
+    assert dcrfae.read(path)[0].draft == ({"upos": [0], "head": [0, 1]}, False)
 
 
 def test_training_learns_only_the_given_cells(draft, caplog):
@@ -82,7 +81,7 @@ def test_a_change_to_the_tags_makes_only_them_the_users(draft, words_file):
     edit(draft, 3, UPOS, "INTJ")
     tags = dcrfae.read(draft)[0].tags
     parse(words_file, draft, draft, keep=True)
-    assert guessed(draft).keys() == {HEAD, DEPREL} and learned(draft).tags == tags
+    assert guessed(draft).keys() == {"head", "deprel"} and learned(draft).tags == tags
 
 
 def test_accept_removes_the_comments_and_the_confidences(draft, words_file):
@@ -127,8 +126,10 @@ def test_supervised_training_and_the_tokeniser_leave_drafts_out(model_file, tmp_
         dcrfae.read(source),
         dcrfae.read(parse(model_file, source, tmp_path / "o.conllu")),
     )
-    assert len(prepare(right + drafts, config.compose(model="supervised")).trainer.text) == 1
-    assert following(PLAIN, right).joiners == "-" and following(PLAIN, drafts) == PLAIN
+    assert len(prepare(right + drafts, config.compose(model="supervised")).trees.trainer.text) == 1
+    assert (
+        Tokeniser().fit(right).orthography.joiners == "-" and Tokeniser().fit(drafts) == Tokeniser()
+    )
 
 
 def test_a_damaged_comment_is_refused_and_a_users_own_is_kept(draft, words_file):

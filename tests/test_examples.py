@@ -27,6 +27,10 @@ def test_the_bilstm_learns_the_synthetic_grammar(tmp_path):
     assert figures("bilstm_encoder", tmp_path)[0] > 90
 
 
+def test_the_decoder_of_words_learns_the_synthetic_grammar(tmp_path):
+    assert figures("word_decoder", tmp_path)[0] > 90
+
+
 def test_the_new_corruption_trains(tmp_path):
     assert figures("masking_corruption", tmp_path)[0] > 90
 

@@ -50,10 +50,10 @@ def test_the_paper(folder):
     shutil.copytree(folder / "ud2", folder / "function-head")
     arguments = "corpus.languages=[one,two]", f"tuned={folder}/conf/tuned"
     experiment("paper", folder, *arguments)
-    page = (folder / "docs/results.md").read_text(encoding="utf-8")
-    tables = tables_of(folder / "docs/results.md")
+    page = (folder / "docs/research/replication.md").read_text(encoding="utf-8")
+    tables = tables_of(folder / "docs/research/replication.md")
     assert set(tables) == {f"function-head {name}" for name in ("means", "claims", "readings")}
-    assert set(tables) < set(tables_of(EXPERIMENTS.parent / "docs/results.md"))
+    assert set(tables) < set(tables_of(EXPERIMENTS.parent / "docs/research/replication.md"))
     assert (folder / "function-head.md").read_text(encoding="utf-8").count("## Table") == 4
     assert {path.stem for path in folder.glob("docs/figures/*")} == {
         f"function-head-{n}" for n in range(2, 8)
@@ -68,7 +68,7 @@ def test_the_paper(folder):
     (folder / "runs.csv").write_text("".join([heading, *rest[:-1], marked]))
     experiment("paper", folder, *arguments)
     assert (folder / "runs.csv").read_text() == "".join([heading, first, *rest[:-1], marked])
-    assert (folder / "docs/results.md").read_text(encoding="utf-8") == page
+    assert (folder / "docs/research/replication.md").read_text(encoding="utf-8") == page
 
 
 def tables_of(page):
@@ -83,8 +83,8 @@ def tables_of(page):
 @pytest.mark.slow
 def test_the_presets(folder):
     experiment("presets", folder)
-    tables = tables_of(folder / "docs/presets.md")
-    assert tables.keys() == tables_of(EXPERIMENTS.parent / "docs/presets.md").keys()
+    tables = tables_of(folder / "runs.md")
+    assert tables.keys() == tables_of(EXPERIMENTS / "results/presets.md").keys()
     best, *_, chain = (float(row[1].split()[0]) for row in tables["ud2"])
     assert best > chain
     train, dev = (dcrfae.read(folder / f"ud2/basque/{name}.conllu") for name in ("train", "dev"))
@@ -99,8 +99,8 @@ def test_the_presets(folder):
 @pytest.mark.slow
 def test_the_word_classes(folder):
     experiment("classes", folder)
-    tables = tables_of(folder / "docs/plain-text.md")
-    assert {*tables, "embedding"} == tables_of(EXPERIMENTS.parent / "docs/plain-text.md").keys()
+    tables = tables_of(folder / "runs.md")
+    assert {*tables, "embedding"} == tables_of(EXPERIMENTS / "results/classes.md").keys()
     assert tables["raw"][0][1] != tables["raw"][1][1]  # the word list takes effect
     assert [bool(row[1]) for row in tables["learning curve"]] == [True, False]
     assert (folder / "docs/figures/classes.png").read_bytes().startswith(b"\x89PNG")

@@ -11,12 +11,12 @@ from torch import nn
 import dcrfae
 from dcrfae import InputError
 from dcrfae.core import registry
-from dcrfae.learning.run import run
+from dcrfae.runs.run import run
 from tests import own_parts
-from tests.learning.test_resume import killed_at
-from tests.learning.test_seeds import settings_of
 from tests.own_parts import Bilinear, FirstIsRoot, Forget, Likelihood, Suffix
 from tests.support import refusal, same_state, started, succeeds, whole
+from tests.training.test_resume import killed_at
+from tests.training.test_seeds import settings_of
 
 EACH = {
     "encoder": {"encoder": Bilinear, "model": {"encoder_options": {"size": 3}}},
@@ -58,7 +58,10 @@ def test_a_part_trains_at_once_and_is_saved_once_registered(small, kind, device,
 def test_the_parts_have_their_effects(small):
     ruled = dcrfae.fit(small, epochs=0, **EACH["prior_term"])
     assert {heads[0] for heads in ruled.parse_corpus(small)} == {0}
-    assert "at" in dcrfae.fit(small, epochs=0, **EACH["tag_scheme"])._classifier.inventory.names
+    assert (
+        "at"
+        in dcrfae.fit(small, epochs=0, **EACH["tag_scheme"]).steps[-1].classifier.inventory.names
+    )
     trainer = started(small, variant=Forget, p=0.4)
     batch = whole(trainer.text)
     noisy = trainer.noise(batch, trainer.noise.keys([0], 1, 0))

@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from dcrfae import InputError
-from dcrfae.commands import filling
 from dcrfae.corpus.sentences import DEPREL, FORM, LEMMA, MISC, UPOS
+from dcrfae.pipeline.processing import Processing
 from tests.support import conllu, edit, parse, refusal, succeeds
 
 TREE = "Time/VERB/0/root flies/NOUN/1/obj"
@@ -34,7 +34,7 @@ def is_refused(model, source, output, cause, **settings):
 def test_parse_refuses_before_it_parses(old, new, cause, model_file, tmp_path, monkeypatch):
     source, output = conllu(tmp_path / "in.conllu", new), conllu(tmp_path / "out.conllu", old)
     with monkeypatch.context() as patch, pytest.raises(InputError, match=cause):
-        patch.setattr(filling, "annotate", None)
+        patch.setattr(Processing, "filled", None)
         parse(model_file, source, output)
     assert is_refused(model_file, source, output, cause)
 
@@ -96,9 +96,9 @@ def test_parse_refuses_a_file_of_another_kind(kind, model_file, tmp_path):
 
 @pytest.mark.parametrize("in_place", [False, True])
 def test_work_that_is_saved_meanwhile_is_not_lost(in_place, model_file, tmp_path, monkeypatch):
-    source, annotate = conllu(tmp_path / "in.conllu", TAGGED), filling.annotate
+    source, annotate = conllu(tmp_path / "in.conllu", TAGGED), Processing.filled
     output = source if in_place else tmp_path / "out.conllu"
-    monkeypatch.setattr(filling, "annotate", lambda *a: conllu(output, TREE) and annotate(*a))
+    monkeypatch.setattr(Processing, "filled", lambda *a: conllu(output, TREE) and annotate(*a))
     with pytest.raises(InputError, match="would be lost"):
         parse(model_file, source, output)
     assert output.read_text() == conllu(tmp_path / "expected", TREE).read_text()

@@ -99,9 +99,13 @@ def test_confidence_is_the_posterior_of_enumeration(parse, model_file, tmp_path)
     assert rows.pop(1)[9] == "A=b", "punctuation is attached by rule"
 
     parser = dcrfae.load(model_file, device="cpu")
-    scores = parser._model.learned_scores(
-        support.whole(parser._classifier.classify(dcrfae.read(source)).text)
-    ).arcs
+    scores = (
+        parser.steps[-1]
+        .model.learned_scores(
+            support.whole(parser.steps[-1].classifier.classify(dcrfae.read(source)).text)
+        )
+        .arcs
+    )
     posteriors = oracles.arc_marginals(scores[0].detach(), 4)
     for child, row in enumerate(rows, 1):
         expected = float(posteriors["01345".index(row[6]), child])

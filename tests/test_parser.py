@@ -55,7 +55,7 @@ def test_a_saved_parser_is_the_same_parser(small, settings, tmp_path):
     parser, dev = dcrfae.fit(small, epochs=2, device="cpu", **settings), synthetic.splits()["dev"]
     parser.save(tmp_path / "new folder/model")
     loaded = dcrfae.load(tmp_path / "new folder/model", device="cpu")
-    assert same_state(loaded._model.state(0), parser._model.state(0))
+    assert same_state(loaded.steps[-1].model.state(0), parser.steps[-1].model.state(0))
     parses = parser.parse_corpus(dev)
     assert loaded.parse_corpus(dev) == parses
     tags = dev.xpos if settings["tags"] == "xpos" else dev.upos

@@ -9,6 +9,8 @@ from dcrfae import InputError
 from dcrfae.corpus import synthetic
 from tests.test_experiments import EXPERIMENTS, experiment, folder, tables_of  # noqa: F401
 
+PAGE = "docs/research/poster.md"
+
 
 @pytest.fixture
 def more_text(monkeypatch):
@@ -49,8 +51,8 @@ def test_the_tables_and_the_plot(folder):  # noqa: F811
         (folder / "nltk/corpora" / name).write_text(text, encoding="utf-8")
     arguments = f"nltk_data={folder}/nltk", "amounts=[0,900]", "classes=8"
     experiment("poster", folder, *arguments)
-    tables = tables_of(folder / "docs/poster.md")
-    manual = tables_of(EXPERIMENTS.parent / "docs/poster.md")
+    tables = tables_of(folder / PAGE) | tables_of(folder / "runs.md")
+    manual = tables_of(EXPERIMENTS.parent / PAGE) | tables_of(EXPERIMENTS / "results/poster.md")
     assert {name: [row[0] for row in rows] for name, rows in tables.items()} == {
         name: [row[0] for row in rows] for name, rows in manual.items()
     }
@@ -64,4 +66,4 @@ def test_the_tables_and_the_plot(folder):  # noqa: F811
     # A second run finds every job done, and so needs no text.
     shutil.rmtree(folder / "nltk")
     experiment("poster", folder, *arguments)
-    assert tables_of(folder / "docs/poster.md") == tables
+    assert tables_of(folder / PAGE) | tables_of(folder / "runs.md") == tables

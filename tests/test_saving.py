@@ -1,6 +1,8 @@
 """The format of saved files."""
 
 import json
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
 import pytest
@@ -39,16 +41,33 @@ def test_a_migrated_model_is_saved_in_todays_format(small, tmp_path):
     assert dcrfae.load(tmp_path / "model").parse_corpus(small) == old.parse_corpus(small)
 
 
-def test_a_field_outside_the_schema_cannot_be_written(model_file, tmp_path):
-    header, tensors = container.read(model_file)
-    header["structure"]["prior"]["new"] = 1
-    with pytest.raises(ValueError, match=r"model\.structure\.prior must have the fields"):
+@pytest.mark.parametrize(
+    "place",
+    [(), ("tokeniser",), ("steps", 0), ("steps", 0, "fields"), ("steps", 0, "fields", "tagger")]
+    + [("steps", 1, "fields", *rest) for rest in ((), ("classifier",), ("structure", "prior"))],
+    ids=str,
+)
+def test_each_part_refuses_a_field_that_it_does_not_know(place, words_file, tmp_path, monkeypatch):
+    header, tensors = container.read(words_file)
+    reduce(getitem, place, header)["new"] = 1
+    with monkeypatch.context() as patch:
+        patch.setattr(container, "_check", lambda header: None)
         container.write(tmp_path / "model", header, tensors)
+    with pytest.raises(InputError, match="damaged"):
+        dcrfae.load(tmp_path / "model")
+
+
+def test_a_step_of_a_later_release_asks_for_an_upgrade(model_file, tmp_path):
+    header, tensors = container.read(model_file)
+    header["steps"][0]["name"] = "induction.v2"
+    container.write(tmp_path / "model", header, tensors)
+    with pytest.raises(InputError, match=r"its step 'induction\.v2'; upgrade"):
+        dcrfae.load(tmp_path / "model")
 
 
 def test_a_file_names_no_code_to_run(model_file, tmp_path):
     header, tensors = container.read(model_file)
-    header["structure"]["encoder"] = "collections.Counter"
+    header["steps"][0]["fields"]["structure"]["encoder"] = "collections.Counter"
     container.write(tmp_path / "model", header, tensors)
     with pytest.raises(InputError, match=r"unknown encoder 'collections\.Counter'"):
         dcrfae.load(tmp_path / "model")

@@ -71,7 +71,7 @@ def test_threads_share_a_parser_on_each_of_numbas_layers(layer, model_file):
 )
 def test_fit_gives_the_same_model_beside_other_threads(keys, small, words_file):
     def fit():
-        return dcrfae.fit(small[:30], annotated=small[:3], **keys)._pipeline.model.state(0)
+        return dcrfae.fit(small[:30], annotated=small[:3], **keys).steps[-1].model.state(0)
 
     before, alone = torch.get_rng_state(), fit()
     with ThreadPoolExecutor(2) as pool:
@@ -85,7 +85,7 @@ def test_fit_gives_the_same_model_beside_other_threads(keys, small, words_file):
 def test_the_hosts_own_draws_change_no_model(small):
     def fit():
         parser = dcrfae.fit(small[:30], annotated=small[:3], preset="universal")
-        return parser._pipeline.model.state(0)
+        return parser.steps[-1].model.state(0)
 
     with ThreadPoolExecutor(1) as pool:
         future = pool.submit(fit)

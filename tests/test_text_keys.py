@@ -9,7 +9,7 @@ from udtools import Validator
 import dcrfae
 from dcrfae import Corpus
 from dcrfae.commands.arguments import for_hydra
-from dcrfae.pipeline.pipeline import Pipeline
+from dcrfae.pipeline.processing import Processing
 from tests.support import INPUTS, parse
 
 TURKISH = INPUTS / "more/turkish-capitals.txt"
@@ -25,8 +25,11 @@ def turkish(tmp_path_factory):
 
 
 def test_the_language_decides_which_words_are_one_type(turkish):
-    classifier = Pipeline.load(turkish).classifier
-    text, _, unseen = classifier.classify(Corpus.from_lists([["İKİ", "iki", "IŞIK", "ışık"]]))
+    parser, corpus = dcrfae.load(turkish), Corpus.from_lists([["İKİ", "iki", "IŞIK", "ışık"]])
+    classifier, (text, _, unseen) = (
+        parser.steps[-1].classifier,
+        Processing(parser).classified(corpus)[1],
+    )
     names = [classifier.inventory.names[own] for own in text.classes]
     assert names == ["iki", "iki", "ışık", "ışık"] and not unseen
     assert len(set(text.hashed("word"))) == 2

@@ -6,7 +6,7 @@ from omegaconf import OmegaConf
 import dcrfae
 from dcrfae import Corpus, config
 from dcrfae.config.escaping import escaped, unescaped
-from dcrfae.learning.recorded import read_settings
+from dcrfae.pipeline.record import read_settings
 from tests.support import conllu, succeeds
 
 ODD = ["???", "${name}", "${oc.env:SECRET}", "${", "\\${a}", "\\\\${a}\\", "a${b${c}}", "\\???"]
@@ -35,8 +35,8 @@ def test_a_model_with_such_words_and_relations_opens_as_it_was(tmp_path, monkeyp
     parser = dcrfae.fit(text, annotated=few, preset="universal")
     parser.save(tmp_path / "model")
     loaded = dcrfae.load(tmp_path / "model")
-    structure = loaded._pipeline.model.structure
-    assert structure == parser._pipeline.model.structure
+    structure = loaded.steps[-1].model.structure
+    assert structure == parser.steps[-1].model.structure
     assert {"???", "${name}"} <= set(structure.vocabulary)
     assert "${oc.env:SECRET}" in structure.relations.names
     assert loaded.annotate(words, tags) == parser.annotate(words, tags)

@@ -8,9 +8,9 @@ from udtools import Validator, udeval
 
 import dcrfae
 from dcrfae import config
-from dcrfae.classes.universal import UniversalMap
-from dcrfae.learning import splits
-from dcrfae.learning.held_out import HeldOut
+from dcrfae.corpus.universal_tags import UniversalMap
+from dcrfae.pipeline.held_out import HeldOut
+from dcrfae.runs import splits
 from tests.support import INPUTS, evaluate, parse
 
 HAN2019 = ["french", "italian", "japanese", "polish", "spanish", "turkish"]
@@ -33,9 +33,11 @@ def test_every_treebank_loads_and_trains(treebanks, name, language, options, mon
     assert "_" not in UniversalMap.load(None).tags(corpora["train"])
     options = {"prior": "ud", "epochs": 1, "device": "cpu"} | options
     parser = dcrfae.fit(corpora["train"], **options)
-    held_out = HeldOut(corpora.get("dev") or corpora["test"], parser._classifier).short()
+    held_out = HeldOut(corpora.get("dev") or corpora["test"], parser).short()
     chains = (dcrfae.fit(corpora["train"], model=name) for name in ("left_chain", "right_chain"))
-    own, *of_chains = (held_out.accuracies(p._model)[0]["all"] for p in (parser, *chains))
+    own, *of_chains = (
+        HeldOut(held_out.corpus, p).accuracies()[0]["all"] for p in (parser, *chains)
+    )
     assert own > min(max(of_chains), 45)  # where heads come last, a chain is hard to beat
     assert not [record for record in caplog.records if record.levelname == "WARNING"]
 

@@ -7,21 +7,14 @@ from pathlib import Path
 import pytest
 
 from dcrfae import Corpus
+from dcrfae.corpus import reordering
 from tests import oracles
 from tests.processes import python
 
 EXPERIMENTS = Path(__file__).parents[1] / "experiments"
 
 
-@pytest.fixture
-def reordering(monkeypatch):
-    monkeypatch.syspath_prepend(EXPERIMENTS)
-    from studies import reordering
-
-    return reordering
-
-
-def test_reordering_moves_words_and_keeps_the_tree(reordering):
+def test_reordering_moves_words_and_keeps_the_tree():
     def arcs(sentence):
         words = ["ROOT", *sentence.words]
         heads = (words[head] for head in sentence.heads)
@@ -51,7 +44,7 @@ def test_the_learning_curve_trains_a_model_that_lacks_the_language(treebanks, tm
     done = python(script, *arguments)
     assert done.returncode == 0, done.stderr
     assert [path.name for path in (tmp_path / "models").iterdir()] == ["without-telugu.safetensors"]
-    assert "| UAS / LAS | 0 trees | 20 trees |" in (tmp_path / "docs/universal.md").read_text()
+    assert "| UAS / LAS | 0 trees | 20 trees |" in (tmp_path / "docs/guide/accuracy.md").read_text()
     assert (tmp_path / "docs/figures/learning-curve.png").exists()
 
 
@@ -60,7 +53,7 @@ def test_the_shared_task_is_scored_with_a_new_model_that_predicts_tags(treebanks
     three = ",".join(f"{name}:world/{name}/dev.*" for name in ("telugu", "faroese", "maltese"))
     arguments = [
         f"data={treebanks('conll18').parent}",
-        *(f"{key}={tmp_path / key}" for key in ("models", "docs")),
+        *(f"{key}={tmp_path / key}" for key in ("models", "results")),
         *("~treebanks", f"+treebanks={{{three},kazakh:none}}"),
         *("words=3000", "width=8", "tagger_steps=5", "encoder_words=0"),
         *("~best_in_task", "+best_in_task={kazakh:31.9}"),

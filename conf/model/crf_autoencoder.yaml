@@ -13,6 +13,9 @@ model:
   smoothing: 1.0e-8
   decoder_head: clean
   decoder_bins: null  # []: θ knows the direction; [1, 2]: and these bins of distance
+  decoder_options: {}  # this and the next two are for a user's own
+  decoder_steps: 10
+  decoder_lr: 0.1
   valence: false
   scale_at_parse: false
   average: 1  # of the last epochs

@@ -29,7 +29,7 @@ tuned:
       da: {lr: 0.045, l1: 1.7, mu: 0, p: 0.25, prior_weight: 1.0, model_start: counts, model_start_passes: 5}
       wl: {lr: 0.044, l1: 0.9, mu: 0.56, p: 0.32, prior_weight: 1.0, model_start: counts, model_start_passes: 5}
       fl: {lr: 0.045, l1: 1.7, mu: 0.84, p: 0.25, prior_weight: 1.0, model_start: counts, model_start_passes: 5}
-    function_head_full:
+    function_head:
       crfae: {lr: 0.022, l1: 0.99, mu: 0.3, p: 0.3, prior_weight: 0.81, model_start: counts, model_start_passes: 5}
       da: {lr: 0.015, l1: 0.59, mu: 0, p: 0.11, prior_weight: 1.7, model_start: counts, model_start_passes: 5}
       wl: {lr: 0.12, l1: 0.47, mu: 0.12, p: 0.22, prior_weight: 1.5, model_start: counts, model_start_passes: 5}
@@ -41,7 +41,7 @@ tuned:
       da: {lr: 0.044, l1: 0.9, mu: 0, p: 0.32, prior_weight: 1.0, model_start: counts, model_start_passes: 5}
       wl: {lr: 0.023, l1: 1.0, mu: 0.084, p: 0.24, prior_weight: 1.0, model_start: counts, model_start_passes: 5}
       fl: {lr: 0.015, l1: 0.59, mu: 0.89, p: 0.11, prior_weight: 1.0, model_start: counts, model_start_passes: 5}
-    function_head_full:
+    function_head:
       crfae: {lr: 0.022, l1: 0.99, mu: 0.3, p: 0.3, prior_weight: 0.81, model_start: counts, model_start_passes: 5}
       da: {lr: 0.041, l1: 0.71, mu: 0, p: 0.1, prior_weight: 0.55, model_start: counts, model_start_passes: 0}
       wl: {lr: 0.041, l1: 0.71, mu: 0.056, p: 0.1, prior_weight: 0.55, model_start: counts, model_start_passes: 0}
@@ -53,7 +53,7 @@ tuned:
       da: {lr: 0.13, l1: 3.2, mu: 0, p: 0.16, prior_weight: 1.0, model_start: authors, model_start_passes: 5}
       wl: {lr: 0.16, l1: 0.66, mu: 0.59, p: 0.48, prior_weight: 1.0, model_start: uniform_root, model_start_passes: 5}
       fl: {lr: 0.1, l1: 1.5, mu: 1, p: 0.3, prior_weight: 1.0, model_start: authors, model_start_passes: 5}
-    function_head_full:
+    function_head:
       crfae: {lr: 0.17, l1: 1.5, mu: 0.3, p: 0.3, prior_weight: 1.5, model_start: authors, model_start_passes: 0}
       da: {lr: 0.087, l1: 2.2, mu: 0, p: 0.42, prior_weight: 2.1, model_start: uniform_root, model_start_passes: 5}
       wl: {lr: 0.087, l1: 2.2, mu: 0.075, p: 0.42, prior_weight: 2.1, model_start: uniform_root, model_start_passes: 5}

@@ -4,11 +4,10 @@ from pathlib import Path
 
 from dcrfae import config
 from dcrfae.commands.arguments import Call
-from dcrfae.commands.outputs import writing
 from dcrfae.core.errors import InputError
-from dcrfae.corpus import drafts
-from dcrfae.corpus.reading import expand, read_sentences
-from dcrfae.corpus.writing import Writer, drop_confidence
+from dcrfae.corpus.filling import with_confidence, without_drafts
+from dcrfae.formats.output import writing
+from dcrfae.formats.reading import expand, read
 
 
 def main(settings: config.Accept, call: Call) -> None:
@@ -22,17 +21,13 @@ def accept_file(name: str, encoding: str = "utf-8") -> int:
     path = Path(name)
     if not path.is_file():
         raise InputError(f"input={name}: accept changes a file in place, so it needs a file")
-    content, sentences = path.read_bytes(), list(read_sentences(name, "conllu", encoding))
-    count, before = sum(bool(sentence.draft) for sentence in sentences), Writer().text(sentences)
-    for sentence in sentences:
-        drafts.accept(sentence)
-        drop_confidence(sentence)
+    content, corpus = path.read_bytes(), read(name, format="conllu", encoding=encoding)
 
     def check_unchanged(_: Path) -> None:
         if path.read_bytes() != content:
             raise InputError(f"another program has just changed {name}; run the command again")
 
-    if (text := Writer().text(sentences)) != before:
+    if (text := with_confidence(without_drafts(corpus), None).to_conllu()) != corpus.to_conllu():
         with writing(name, check_unchanged) as stream:
             stream.write(text.encode())
-    return count
+    return sum(notes.draft is not None for notes in corpus.notes)

@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from dcrfae import config
-from dcrfae.classes.universal import UniversalMap
 from dcrfae.commands.arguments import Call
-from dcrfae.commands.outputs import Output
 from dcrfae.commands.systems import read_parsed, trained
 from dcrfae.core.errors import InputError, warn_of_no_effect
 from dcrfae.core.files import as_json
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.given import gold_trees
-from dcrfae.corpus.limits import within
-from dcrfae.corpus.reading import Files, read_sentences
+from dcrfae.corpus.limits import check_lengths
+from dcrfae.corpus.universal_tags import UniversalMap
+from dcrfae.formats.output import Output
+from dcrfae.formats.reading import Files, read_sentences
 from dcrfae.scoring.alignment import DifferentWords
 from dcrfae.scoring.figures import figures_of
 from dcrfae.scoring.own_words import aligned_figures, check_same_text
@@ -89,5 +89,5 @@ def _parsed_by_seeds(
     from dcrfae.commands.seed_models import parses, seed_models  # files are scored without PyTorch
 
     corpus = reference.gold.corpus
-    list(within(corpus, settings.max_words))  # refuses a longer sentence
+    check_lengths(corpus, settings.max_words)
     return parses(seed_models(paths), corpus, settings)

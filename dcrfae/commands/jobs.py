@@ -10,7 +10,7 @@ from hydra.conf import HydraConf
 
 from dcrfae import config
 from dcrfae.config.keys import Role, has
-from dcrfae.learning.recorded import difference, read_settings
+from dcrfae.pipeline.record import difference, read_settings
 
 _LONGEST = 240  # bytes of a folder's name
 
@@ -37,7 +37,7 @@ def job_folder(state: HydraConf, settings: config.Train, swept: list[str]) -> Pa
 
 
 def _short(value: Any) -> str:
-    """A file by its own name, and a list by the words in it."""
+    """Shorten a file to its own name, and a list to the words in it."""
     if isinstance(value, dict):
         return _short(list(value.values()))
     return "+".join(map(_short, value)) if isinstance(value, list) else Path(str(value)).name

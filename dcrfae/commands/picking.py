@@ -28,6 +28,6 @@ def by_id(given: Any, ids: list[str | None]) -> Ints:
 
 
 def highest(counts: Ints) -> Ints:
-    """The sentences whose count is not 0, the highest first and else in the file's order."""
+    """Return the sentences whose count is not 0, highest first. Ties keep the file's order."""
     order = np.argsort(-counts, kind="stable")
     return order[counts[order] > 0]

@@ -1,21 +1,28 @@
-"""A model's parses, as `evaluate` scores them and `show` draws them."""
+"""Opens the model of a command, and gives its parses as `evaluate` and `show` take them."""
+
+import numpy as np
 
 from dcrfae import config
 from dcrfae.core.files import PathLike
 from dcrfae.corpus.corpus import Corpus
-from dcrfae.pipeline.annotating import annotate
-from dcrfae.pipeline.pipeline import Pipeline, warn_of_unseen
+from dcrfae.pipeline.parser import Parser, load
+from dcrfae.pipeline.processing import Processing, provided_by
 from dcrfae.scoring.labels import real_relations
 from dcrfae.scoring.predicted import Predicted
 
 
-def load(path: PathLike, settings: config.Evaluate | config.Show) -> Pipeline:
-    return Pipeline.load(path, settings.device, encoder=settings.tags.encoder)
+def opened(
+    path: PathLike, settings: config.Evaluate | config.Show | config.Suggest | config.Tag
+) -> Parser:
+    text = None if isinstance(settings, config.Evaluate) else vars(settings.text)
+    return load(path, device=settings.device, encoder=settings.tags.encoder, text=text)
 
 
-def predicted_by(pipeline: Pipeline, corpus: Corpus, warn: bool = True) -> Predicted:
+def predicted_by(parser: Parser, corpus: Corpus, warn: bool = True) -> Predicted:
     """`warn` says whether to warn of tags that the model has not seen."""
-    parsed = annotate({"": pipeline}, corpus, keeps_tags=False)
+    processing = Processing(parser, keeps_tags=False)
+    parsed = processing.filled(corpus)[0]
     if warn:
-        warn_of_unseen(parsed.unseen, len(corpus.forms))
-    return Predicted(parsed.heads, real_relations(parsed.relations), parsed.tags)
+        processing.report()
+    tags = parsed.upos if "upos" in provided_by(parser.steps) else None
+    return Predicted(np.array(parsed.heads, np.int64), real_relations(parsed.relations), tags)

@@ -14,11 +14,11 @@ from matplotlib.figure import Figure
 
 from dcrfae import config
 from dcrfae.commands.arguments import Call
-from dcrfae.commands.finished_runs import Sweep, Values, is_number, read_sweep
-from dcrfae.commands.language_table import heading, language_table
 from dcrfae.core.errors import InputError, unknown
 from dcrfae.core.files import write_text
 from dcrfae.pictures import plots
+from dcrfae.runs.language_table import heading, language_table
+from dcrfae.runs.sweeps import Sweep, Values, is_number, read_sweep
 from dcrfae.scoring.latex import tabular
 from dcrfae.scoring.tables import markdown
 

@@ -19,10 +19,11 @@ from omegaconf import DictConfig
 
 from dcrfae import config
 from dcrfae.commands import arguments
+from dcrfae.commands.manual import help_of
 from dcrfae.config import own_parts
 from dcrfae.core import registry
 from dcrfae.core.errors import InputError, first_line, needs_extra, unknown
-from dcrfae.learning.splits import local_languages
+from dcrfae.runs.splits import local_languages
 
 _YOUNG_OBJECTS = 100_000  # between collections; reading and importing make many, and no garbage
 _FROM_JOB = "from_job"  # marks an error as not Hydra's own, even once a worker has sent it back
@@ -31,6 +32,10 @@ _EXTRAS = {"joblib": "launcher/joblib", "submitit": "launcher/submitit", "optuna
 
 def run(command: str) -> None:
     """Call the `main` of commands/<command>.py with the settings of each job."""
+    if {"-h", "--help"} & set(sys.argv[1:]):
+        with one_line_errors():
+            print(help_of(command))
+        return
     name = "config" if command == "train" else command  # of its file in conf/
     schema: type[config.Command] = getattr(config, command.capitalize())
     given, sweeping = arguments.for_hydra(sys.argv[1:], command), arguments.is_sweep(sys.argv)
@@ -78,7 +83,7 @@ def _imported(command: str) -> ModuleType:
 
 
 def _offer_options(has_language: bool) -> None:
-    """Those that have no YAML file: the user's parts, and the folders of DCRFAE_DATA."""
+    """Tell Hydra of options that have no YAML file: the user's parts, and DCRFAE_DATA's folders."""
     store = ConfigStore.instance()
     for group in own_parts.KINDS:
         for name, content in own_parts.options(group).items():

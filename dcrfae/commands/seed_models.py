@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from dcrfae import config
-from dcrfae.commands.predicting import load, predicted_by
+from dcrfae.commands.predicting import opened, predicted_by
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.fingerprints import found_in
-from dcrfae.learning.recorded import difference
+from dcrfae.pipeline.record import difference
 from dcrfae.saving import container
 from dcrfae.scoring.predicted import Predicted
 
@@ -20,7 +20,7 @@ _REPEATS = 0.03  # of the gold words; short sentences such as greetings recur in
 
 
 def seed_models(paths: list[Path]) -> list[Path]:
-    """A model for each seed among these models and folders, which must all be of one setting."""
+    """Find a model for each seed among these models and folders, which must share one setting."""
     models = [model for path in paths for model in (_models_in(path) if path.is_dir() else [path])]
     by_seed: dict[Any, Path] = {}
     first = None
@@ -42,18 +42,18 @@ def seed_models(paths: list[Path]) -> list[Path]:
 
 
 def parses(models: list[Path], corpus: Corpus, settings: config.Evaluate) -> list[Predicted]:
-    """What each model makes of the corpus. They share their data, so only the first warns."""
+    """Parse the corpus with each model. They share their data, so only the first warns."""
     found = []
     for number, path in enumerate(models):
-        pipeline = load(path, settings)
-        known = found_in(corpus, pipeline.annotated if number == 0 else [], wholly=True)
+        parser = opened(path, settings)
+        known = found_in(corpus, parser.record.annotated if number == 0 else [], wholly=True)
         if corpus.lengths[known].sum() > _REPEATS * len(corpus.forms):
             log.warning(
                 f"Warning: {path} was trained on {known.sum():,} of the {len(corpus):,} gold "
                 "sentences, and does better on those than on new ones; the first is in "
                 f"{corpus.place(corpus.offsets[known.argmax()])}"
             )
-        found.append(predicted_by(pipeline, corpus, warn=number == 0))
+        found.append(predicted_by(parser, corpus, warn=number == 0))
     return found
 
 

@@ -7,27 +7,28 @@ from typing import NamedTuple
 import numpy as np
 
 from dcrfae import config
-from dcrfae.classes.universal import UniversalMap
 from dcrfae.commands import picking
 from dcrfae.commands.arguments import Call
-from dcrfae.commands.outputs import Output
-from dcrfae.commands.predicting import load, predicted_by
+from dcrfae.commands.predicting import opened, predicted_by
 from dcrfae.commands.systems import read_parsed, trained
 from dcrfae.core.arrays import Flags, Ints
 from dcrfae.core.errors import InputError, warn_of_no_effect
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.given import gold_trees
 from dcrfae.corpus.heads import check_heads, prune
-from dcrfae.corpus.limits import within
-from dcrfae.corpus.orthography import PLAIN
-from dcrfae.corpus.reading import Files, read_corpus
+from dcrfae.corpus.limits import check_lengths
+from dcrfae.corpus.universal_tags import UniversalMap
+from dcrfae.formats.output import Output
+from dcrfae.formats.reading import Files, read_corpus
 from dcrfae.pictures import page, svg, tikz
 from dcrfae.pictures.diagram import Shown, labelled_diagrams
-from dcrfae.pipeline.pipeline import Pipeline
+from dcrfae.pipeline.parser import Parser
+from dcrfae.pipeline.processing import tree_step
 from dcrfae.scoring.accuracy import Gold
 from dcrfae.scoring.alignment import check_aligned, matching_words
 from dcrfae.scoring.labels import real_relations
 from dcrfae.scoring.predicted import Predicted
+from dcrfae.tokeniser.tokeniser import Tokeniser
 
 _EXPORTS = {".svg": svg.standalone, ".tex": tikz.document}
 _SIGNATURES = {".svg": svg.SIGNATURE, ".tex": tikz.OPENING}  # they stand in every such picture
@@ -66,33 +67,32 @@ def picture_of(settings: config.Show) -> str:
     suffix = Path(settings.output).suffix.lower()
     if suffix in (".pdf", ".png"):
         raise InputError(f"output={settings.output}: show writes .html, .svg or .tex")
-    pipeline = load(settings.model, settings).with_text(settings.text) if settings.model else None
+    parser = opened(settings.model, settings) if settings.model else None
     shown: list[Shown] = []
     total = 0
     if settings.input or settings.gold:
-        text = _read_text(settings, pipeline)
-        shown, total = _shown(text, settings, pipeline), len(text.corpus)
+        text = _read_text(settings, parser)
+        shown, total = _shown(text, settings, parser), len(text.corpus)
     if suffix in _EXPORTS:
         if not shown:
             raise InputError(f"there is no sentence to draw in {settings.output}")
         return _EXPORTS[suffix](shown)
-    summary = pipeline.model.summary(0, pipeline.classifier.inventory) if pipeline else None
+    step = tree_step(parser.steps) if parser else None
+    summary = step.model.summary(0, step.classifier.inventory) if step else None
     title = " · ".join(map(str, filter(None, [settings.model, settings.input, settings.gold])))
     if settings.baseline and shown:
         title += f" · baseline {settings.baseline}"
     return page.page(title, shown, total, summary)
 
 
-def _read_text(settings: config.Show, pipeline: Pipeline | None) -> _Text:
-    orthography = (
-        pipeline.classifier.orthography if pipeline else PLAIN.updated(**vars(settings.text))
-    )
+def _read_text(settings: config.Show, parser: Parser | None) -> _Text:
+    tokeniser = parser.tokeniser if parser else Tokeniser().updated(**vars(settings.text))
 
     def read(files: Files) -> tuple[Corpus, list[str | None]]:
-        corpus = read_corpus(files, settings.format, settings.encoding, orthography)
+        corpus = read_corpus(files, settings.format, settings.encoding, tokeniser)
         return corpus, [notes.sent_id for notes in corpus.notes]
 
-    universal = pipeline.classifier.universal if pipeline else UniversalMap.load(None)
+    universal = tree_step(parser.steps).classifier.universal if parser else UniversalMap.load(None)
     own, ids = read(settings.input or settings.gold)
     if not settings.gold:
         return _Text(own, None, own, ids, universal.punctuation(own))
@@ -100,17 +100,17 @@ def _read_text(settings: config.Show, pipeline: Pipeline | None) -> _Text:
     gold = gold_trees(gold)
     check_heads(gold)
     marks = universal.punctuation(gold)
-    if not pipeline and len(own.forms) != len(gold.forms):
+    if not parser and len(own.forms) != len(gold.forms):
         return _Text(gold, gold, own, gold_ids, marks)
     check_aligned(gold, own)
     return _Text(own, gold, own, gold_ids if any(gold_ids) else ids, marks)
 
 
-def _shown(text: _Text, settings: config.Show, pipeline: Pipeline | None) -> list[Shown]:
+def _shown(text: _Text, settings: config.Show, parser: Parser | None) -> list[Shown]:
     chosen = _candidates(text, settings)
-    if not pipeline and settings.input:
+    if not parser and settings.input:
         check_heads(text.own)
-    systems = [pipeline or text.own, *([_baseline(settings)] if settings.baseline else [])]
+    systems = [parser or text.own, *([_baseline(settings)] if settings.baseline else [])]
     corpus, marks = text.corpus.select(chosen), text.marks[text.corpus.word_indices(chosen)]
     sides = [_predicted(system, text, chosen, settings.max_words) for system in systems]
     heads = [side.heads for side in sides]
@@ -140,7 +140,7 @@ def _shown(text: _Text, settings: config.Show, pipeline: Pipeline | None) -> lis
 
 
 def _candidates(text: _Text, settings: config.Show) -> Ints:
-    """The sentences whose heads are needed: those to draw, or all that `pick` chooses among."""
+    """List the sentences that need heads: those to draw, or all that `pick` chooses among."""
     if settings.ids is not None:
         return picking.by_id(settings.ids, text.ids)
     if settings.pick == "errors" and text.gold is None:
@@ -153,22 +153,22 @@ def _candidates(text: _Text, settings: config.Show) -> Ints:
     return short[: settings.sentences] if settings.pick == "first" else short
 
 
-def _baseline(settings: config.Show) -> Pipeline | Corpus:
+def _baseline(settings: config.Show) -> Parser | Corpus:
     paths = trained(settings.baseline)
     if len(paths) > 1:
         raise InputError(f"baseline= names {len(paths)} runs, and show draws one")
     if paths:
-        return load(paths[0] / "model" if paths[0].is_dir() else paths[0], settings)
+        return opened(paths[0] / "model" if paths[0].is_dir() else paths[0], settings)
     parsed = read_parsed(settings.baseline, settings.format, settings.encoding, "encoding")
     check_heads(parsed)
     return parsed
 
 
-def _predicted(system: Pipeline | Corpus, text: _Text, chosen: Ints, max_words: int) -> Predicted:
-    """For each word of the chosen sentences."""
+def _predicted(system: Parser | Corpus, text: _Text, chosen: Ints, max_words: int) -> Predicted:
+    """Return the system's prediction for each word of the chosen sentences."""
     if isinstance(system, Corpus):
         words = matching_words(text.corpus, system, text.marks, np.arange(len(text.corpus)))
         return Predicted.placed(text.corpus, system, words).select(text.corpus.word_indices(chosen))
     corpus = text.corpus.select(chosen)
-    list(within(corpus, max_words))  # refuses a longer sentence
+    check_lengths(corpus, max_words)
     return predicted_by(system, corpus)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
-from dcrfae.corpus.reading import Files, expand, format_of, read_sentences
+from dcrfae.formats.reading import Files, expand, format_of, read_sentences
 
 
 def trained(given: Files) -> list[Path]:
-    """The models and folders that it names; none if it names parsed files."""
+    """Return the models and folders that it names, or none if it names parsed files."""
     if given in ("", []):  # as from an unset shell variable; "" would name the current folder
         raise InputError("the name of a system or baseline is empty")
     paths = []

@@ -7,22 +7,22 @@ from functools import partial
 import numpy as np
 
 from dcrfae import config
-from dcrfae.classes.classifier import Classifier
-from dcrfae.classes.idle import warn_of_idle_tag_keys
-from dcrfae.classes.text import Inventory
-from dcrfae.classes.universal import PUNCT
 from dcrfae.commands.arguments import Call
-from dcrfae.commands.outputs import ConlluOutput
+from dcrfae.commands.predicting import opened
 from dcrfae.core.errors import InputError, warn_of_no_effect
-from dcrfae.corpus import drafts
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.filling import with_drafts
 from dcrfae.corpus.given import TAG_COLUMNS, without_guesses
-from dcrfae.corpus.orthography import PLAIN
-from dcrfae.corpus.reading import read_sentences
-from dcrfae.corpus.sentences import BLANK, XPOS
-from dcrfae.corpus.writing import Writer
-from dcrfae.pipeline.pipeline import Pipeline
+from dcrfae.corpus.sentences import BLANK
+from dcrfae.corpus.universal_tags import PUNCT
+from dcrfae.formats.output import ConlluOutput
+from dcrfae.formats.reading import read_sentences
+from dcrfae.pipeline.processing import Processing, tree_step
 from dcrfae.scoring.classes import many_to_one, v_measure
+from dcrfae.tokeniser.tokeniser import Tokeniser
+from dcrfae.word_classes.classifier import Classifier
+from dcrfae.word_classes.text import Inventory
+from dcrfae.word_classes.unused_keys import warn_of_unused_tag_keys
 
 
 def main(settings: config.Tag, call: Call) -> None:
@@ -31,40 +31,37 @@ def main(settings: config.Tag, call: Call) -> None:
         of_schemes = [key for key in of_schemes if key != "tags.encoder"]
         warn_of_no_effect(of_schemes, "the model has classes of its own")
     else:
-        warn_of_idle_tag_keys(settings.tags, call.typed)
+        warn_of_unused_tag_keys(settings.tags, call.typed)
     print(tag_files(settings), file=sys.stderr if settings.output == "-" else sys.stdout)
 
 
 def tag_files(settings: config.Tag) -> str:
     """Returns the description of the classes."""
-    saved = None
-    if settings.model:
-        saved = Pipeline.load(settings.model, settings.device, encoder=settings.tags.encoder)
-        saved = saved.with_text(settings.text)
-    orthography = saved.classifier.orthography if saved else PLAIN.updated(**vars(settings.text))
+    parser = opened(settings.model, settings) if settings.model else None
+    tokeniser = parser.tokeniser if parser else Tokeniser().updated(**vars(settings.text))
     files, encoding = settings.input, settings.encoding
-    read = partial(read_sentences, files, settings.format, encoding, orthography=orthography)
+    read = partial(read_sentences, files, settings.format, encoding, tokeniser=tokeniser)
     output = ConlluOutput(settings.output, settings.overwrite)
-    sentences = list(output.checked_input(read, files, encoding, [XPOS]))
-    corpus = Corpus.of(sentences).written_in(orthography)
-    if not len(corpus):
+    corpus = Corpus.of(output.checked_input(read, files, encoding, ["xpos"]))
+    if not len(corpus := corpus.written_in(tokeniser.orthography)):
         raise InputError(f"{settings.input} has no sentences")
     given = without_guesses(corpus, TAG_COLUMNS)
-    classifier = saved.classifier if saved else Classifier.fit(given, settings.tags)
-    text, marks, _ = classifier.classify(corpus)
+    if parser:
+        classifier = tree_step(parser.steps).classifier
+        text, marks, _ = Processing(parser, keeps_tags=False).classified(corpus)[1]
+    else:
+        classifier = Classifier.fit(given, settings.tags)
+        text, marks, _ = classifier.classify(corpus)
 
     if settings.output:
-        names = (classifier.inventory.names[tag] for tag in text.classes.tolist())
-        rows = (row for sentence in sentences for row in sentence.rows)
-        for row, is_mark in zip(rows, marks, strict=True):
-            row[XPOS] = PUNCT if is_mark else next(names).replace(" ", "_")
-        for sentence in sentences:
-            if settings.draft:
-                drafts.mark(sentence, {XPOS: list(range(len(sentence.rows)))})
-            elif sentence.draft:  # other columns may have guesses still
-                drafts.mark(sentence, {XPOS: []})
+        names = np.array([name.replace(" ", "_") for name in classifier.inventory.names], object)
+        cells = np.full(len(marks), PUNCT, object)
+        cells[~marks] = names[text.classes]
+        guessed = {"xpos": np.full(len(marks), settings.draft)}  # other columns keep their marks
         with output.opened() as stream:
-            stream.write(Writer("XPOS").text(sentences).encode())
+            stream.write(
+                with_drafts(corpus.with_cells("xpos", cells.tolist()), guessed).to_conllu().encode()
+            )
 
     members = defaultdict[int, Counter[str]](Counter)
     for tag, word in zip(text.classes.tolist(), text.types(), strict=True):

@@ -10,8 +10,8 @@ from dcrfae import config
 from dcrfae.commands.arguments import Call
 from dcrfae.commands.jobs import job_folder
 from dcrfae.core.errors import InputError
-from dcrfae.learning.run import run
-from dcrfae.learning.splits import SPLITS
+from dcrfae.runs.run import run
+from dcrfae.runs.splits import SPLITS
 from dcrfae.scoring.tables import table
 
 log = logging.getLogger(__name__)

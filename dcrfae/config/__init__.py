@@ -5,14 +5,15 @@ from dcrfae.config.composing import (
     compose,
     keys_of,
     options,
-    own_keys,
     resolved,
     typed,
     unknown_key,
 )
+from dcrfae.config.descriptions import is_read_by
 from dcrfae.config.folder import CONF, Folders
 from dcrfae.config.keys import Role, flatten
 from dcrfae.config.schema import (
+    DECODES,
     Accept,
     Command,
     Evaluate,
@@ -33,6 +34,7 @@ from dcrfae.config.schema import (
 
 __all__ = [
     "CONF",
+    "DECODES",
     "Accept",
     "Command",
     "Evaluate",
@@ -54,10 +56,10 @@ __all__ = [
     "at_least",
     "compose",
     "flatten",
+    "is_read_by",
     "keys_of",
     "one_of",
     "options",
-    "own_keys",
     "require",
     "resolved",
     "typed",

@@ -75,14 +75,14 @@ def compose(folders: Folders = (), /, **settings: Any) -> Train:
 
 
 def keys_of(command: str) -> list[str]:
-    """The keys of conf/<command>.yaml, dotted."""
-    names = dict(flatten(_container(_compose(command, {}))))
-    return [name.lstrip("_").removesuffix(".name") for name in names]
+    """List the keys of conf/<command>.yaml, dotted."""
+    return list(defaults_of(command, {}))
 
 
-def own_keys(group: str, option: str) -> list[str]:
-    """Those that an option's file sets in its group."""
-    return list(map(str, OmegaConf.load(CONF / group / f"{option}.yaml")))
+def defaults_of(command: str, choices: Mapping[str, str]) -> dict[str, Any]:
+    """Return a command's values under these choices, by dotted key, with no reference evaluated."""
+    values = flatten(_container(_compose(command, dict(choices))))
+    return {name.lstrip("_").removesuffix(".name"): value for name, value in values}
 
 
 def unknown_key(key: str, command: str = "config") -> InputError:
@@ -112,7 +112,7 @@ def _compose(name: str, choices: dict[str, Any], folders: Folders = ()) -> DictC
 
 
 def _option(group: str, choice: object, overrides: dict[str, Any], folders: Folders) -> list[Any]:
-    """An option's content, then that of the options it builds on. Adds to `overrides`."""
+    """Return an option's content, then that of the options it builds on. It adds to `overrides`."""
     name = "none" if choice is None else str(choice)
     if name not in options(group, folders):
         raise unknown(group, name, options(group, folders))

@@ -9,7 +9,7 @@ Folders = tuple[Path, ...]  # the user's own, of --config-dir
 
 
 def files_of(group: str, folders: Folders = ()) -> dict[str, Path]:
-    """By the name of their option. As in Hydra, ours come first."""
+    """Return a group's files by the name of their option. As in Hydra, ours come first."""
     paths = (
         path for folder in reversed((CONF, *folders)) for path in (folder / group).glob("*.yaml")
     )

@@ -32,12 +32,14 @@ KEYS = {
     "preset": Role.CHOICE | Role.NOT_IN_STAGE | Role.NOT_RECORDED,
     "model": Role.CHOICE | Role.NAME | Role.LIST,  # a file, in the commands that load one
     "encoder": Role.CHOICE,
+    "decoder": Role.CHOICE,
     "variant": Role.CHOICE,
     "prior": Role.CHOICE,
     "tags": Role.CHOICE | Role.NOT_IN_STAGE,
     "em": Role.CHOICE,
     # Learning
     "init": _FILE | Role.NOT_IN_STAGE,
+    "model.decoder_options": Role.TABLE,
     "model.encoder_options": Role.TABLE,
     "model.options": Role.TABLE,
     "model.templates": Role.NOT_IN_FOLDER_NAME,
@@ -52,6 +54,8 @@ KEYS = {
     "seed": Role.NOT_IN_STAGE | Role.NOT_IN_REPORT,
     "seeds": Role.NOT_IN_FIT | Role.NOT_IN_STAGE | Role.NOT_IN_REPORT,
     "stages": Role.NOT_IN_STAGE | Role.NOT_IN_FOLDER_NAME,
+    "step_options": Role.TABLE | Role.NOT_IN_STAGE,
+    "steps": Role.NOT_IN_STAGE | Role.NOT_IN_FOLDER_NAME,
     "tags.options": Role.TABLE,
     "tags.split": Role.TABLE | Role.NOT_IN_HPARAMS,
     "variant.corrupt_output": Role.NOT_IN_HPARAMS | Role.NOT_IN_REPORT,
@@ -104,7 +108,7 @@ def having(role: Role) -> list[str]:
 
 
 def has(key: str, role: Role) -> bool:
-    """Whether the key has the role, or a section that holds it does."""
+    """Say whether the key, or a section that holds it, has the role."""
     if role in KEYS.get(key, Role(0)):
         return True
     return "." in key and has(key.rpartition(".")[0], role)

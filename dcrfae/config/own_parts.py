@@ -12,9 +12,12 @@ KINDS = {
     "tags": "tag_scheme",
     "model": "model",
     "encoder": "encoder",
+    "decoder": "decoder",
 }
 _METHODS = {
     "corruption": ["__call__"],
+    "decoder": ["forward", "state_dict"],
+    "step": ["provides", "fit", "__call__", "state", "from_state"],
     "encoder": ["forward", "state_dict"],
     "model": ["forward", "loss", "state_dict"],
     "prior_term": ["__call__"],
@@ -25,7 +28,7 @@ _METHODS = {
 def register(kind: str, name: str, part: type) -> None:
     """Give a class of yours a name, by which settings choose it and saved parsers find it again.
 
-    `kind` is `encoder`, `corruption`, `prior_term`, `tag_scheme` or `model`.
+    `kind` is `step`, `encoder`, `decoder`, `corruption`, `prior_term`, `tag_scheme` or `model`.
     """
     if kind not in registry.KINDS:
         raise unknown("kind of part", kind, registry.KINDS)
@@ -40,6 +43,12 @@ def register(kind: str, name: str, part: type) -> None:
 def named(settings: dict[str, Any]) -> dict[str, Any]:
     """Flat settings, with a name in place of each class that is given as a value."""
     kinds = KINDS | {f"{group}.name": kind for group, kind in KINDS.items()}
+    if isinstance(steps := settings.get("steps"), list | tuple):
+        names = [
+            s if isinstance(s, str) else registry.name_of("step", _checked("step", s))
+            for s in steps
+        ]
+        settings = settings | {"steps": names}
     return {
         key: registry.name_of(kinds[key], _checked(kinds[key], value))
         if key in kinds and (callable(value) or hasattr(value, "names"))
@@ -49,7 +58,7 @@ def named(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def options(group: str) -> dict[str, dict[str, Any]]:
-    """For each of the user's parts that the group can choose, what its YAML file would hold."""
+    """Return what a YAML file would hold for each of the user's parts in the group."""
     if group not in KINDS:
         return {}
     return {name: _option(group, name) for name in registry.own_names(KINDS[group])}
@@ -64,6 +73,8 @@ def _option(group: str, name: str) -> dict[str, Any]:
     if group == "encoder":
         # With no L1 to hold it, a network would grow its scores without bound to earn μ|d|.
         return {"encoder": name, "lr": 0.003, "regularizer": "penalty"}
+    if group == "decoder":
+        return {"decoder": name}
     if group == "tags":
         return {"tags": {"name": name, "options": {}}}
     return {
@@ -82,6 +93,6 @@ def _checked(kind: str, part: Any) -> type:
     if missing := [name for name in _METHODS[kind] if name not in dir(part)]:
         raise InputError(
             f"{part.__name__} cannot serve as {kind}: it lacks {', '.join(missing)}; "
-            "see docs/extending.md"
+            "see docs/research/extending.md"
         )
     return part

@@ -153,6 +153,7 @@ class Learning:
     prior: Prior
     tags: Tags
     encoder: str
+    decoder: str
     em: str
     mu: float
     regularizer: str
@@ -167,6 +168,8 @@ class Learning:
     decode: str
     constraint: Constraint
     stages: list[Any]
+    steps: list[str]
+    step_options: dict[str, dict[str, Any]]
     word_order: Any  # one of WORD_ORDERS, or a list of them
 
     def __post_init__(self) -> None:

@@ -33,11 +33,11 @@ class Ragged:
         return np.repeat(values, self.lengths)
 
     def count(self, words: Flags) -> Ints:
-        """How many of each sentence's words are flagged."""
+        """Count the flagged words of each sentence."""
         return np.diff(offsets_of(words)[self.offsets])
 
     def word_indices(self, sentences: Ints) -> Ints:
-        """Where the words of `sentences` stand in the flat arrays."""
+        """Return where the words of `sentences` stand in the flat arrays."""
         starts = self.offsets[sentences]
         return ranges(starts, self.offsets[sentences + 1] - starts)
 
@@ -53,7 +53,7 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
 
 
 def each_distinct(function: Callable[[Any], Any], values: Iterable[Any]) -> Ints:
-    """The function's result for each value. It is called once for each distinct one."""
+    """Apply the function to each value, with one call for each distinct one."""
     numbers: dict[Any, int] = {}
     places = [numbers.setdefault(value, len(numbers)) for value in values]
     return np.array(list(map(function, numbers)), np.int64)[places]

@@ -71,13 +71,13 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
 
 
 def inner(function: Callable[..., Any]) -> Any:
-    """For a function that only kernels call. It has no entry from Python, so it compiles faster."""
+    """Compile a function that only kernels call. With no entry from Python, it compiles faster."""
     return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
 
 
 @cache
 def _cache_root() -> Path | None:
-    """The first that can be written to of NUMBA_CACHE_DIR, the package and the user's cache."""
+    """Choose the first writable place of NUMBA_CACHE_DIR, the package and the user's cache."""
     with global_compiler_lock:  # `kernel` changes the setting for a moment
         chosen = [Path(numba.config.CACHE_DIR)] if numba.config.CACHE_DIR else []
     package = Path(__file__).parent / "__pycache__"
@@ -97,7 +97,7 @@ def _cache_root() -> Path | None:
 
 @cache
 def _fingerprint(name: str) -> str:
-    """Of a module's source, its constants, and the modules whose compiled functions it imports."""
+    """Hash a module's source, its constants, and the modules whose kernels it imports."""
     module = sys.modules[name]
     digest = hashlib.sha256(Path(str(module.__file__)).read_bytes())
     for value in list(vars(module).values()):

@@ -12,7 +12,7 @@ class InputError(ValueError):
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
-    """The error for a name that is not among `known`, with the nearest one or else all."""
+    """Make the error for a name that is not `known`. It suggests the nearest one, or else all."""
     choices = sorted(known)
     close = get_close_matches(name.lower(), choices, n=1)
     advice = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(choices)}"
@@ -20,7 +20,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
 
 
 def first_line(error: object) -> str:
-    """What a library's error or warning says first, or else its kind."""
+    """Return the first line of a library's error or warning, or else its kind."""
     return str(error).strip().partition("\n")[0] or type(error).__name__
 
 
@@ -29,7 +29,7 @@ def needs_extra(what: str, extra: str) -> InputError:
 
 
 def warn_of_no_effect(keys: Iterable[str], reason: str) -> None:
-    """Of settings that the user gave."""
+    """Warn that these settings, which the user gave, have no effect."""
     for key in keys:
         log.warning(f"Warning: {key} has no effect, since {reason}")
 

@@ -16,7 +16,7 @@ PathLike = str | os.PathLike[str]
 
 
 def leftovers(path: Path) -> list[Path]:
-    """What killed writers of `path` have left behind."""
+    """List the files that killed writers of `path` have left behind."""
     return list(path.parent.glob(f".{glob.escape(path.name)}.*.part"))
 
 

@@ -14,25 +14,25 @@ from dcrfae.core.errors import InputError, first_line, unknown
 # Each is `module.Class` within its kind's package, and is imported when it is first asked for.
 _BUILT_IN = {
     "corruption": {"feature": "feature.FeatureCorruption", "word": "word.WordCorruption"},
+    "decoder": {"categorical": "decoder.Decoder"},
     "encoder": {"hashed": "hashed.encoder.HashedEncoder"},
     "model": {
-        "convex_mst": "baselines.convex_mst.FrankWolfe",
-        "crf_autoencoder": "autoencoder.trainer.AutoencoderTrainer",
-        "dmv": "baselines.dmv.DmvTrainer",
-        "left_chain": "baselines.fixed.LeftChainTrainer",
-        "neural_dmv": "baselines.neural_dmv.NeuralTrainer",
-        "right_chain": "baselines.fixed.RightChainTrainer",
-        "rules": "baselines.fixed.RulesTrainer",
-        "supervised": "baselines.supervised.SupervisedTrainer",
-        "universal": "universal.trainer.UniversalTrainer",
-        "viterbi_dmv": "baselines.viterbi_dmv.ViterbiTrainer",
+        "convex_mst": "induction.baselines.convex_mst.FrankWolfe",
+        "crf_autoencoder": "induction.crf_autoencoder.trainer.AutoencoderTrainer",
+        "dmv": "induction.baselines.dmv.DmvTrainer",
+        "left_chain": "induction.baselines.fixed.LeftChainTrainer",
+        "neural_dmv": "induction.baselines.neural_dmv.NeuralDmvTrainer",
+        "right_chain": "induction.baselines.fixed.RightChainTrainer",
+        "rules": "induction.baselines.fixed.RulesTrainer",
+        "supervised": "induction.baselines.supervised.SupervisedTrainer",
+        "universal": "neural_parser.trainer.NeuralTrainer",
+        "viterbi_dmv": "induction.baselines.viterbi_dmv.ViterbiTrainer",
     },
     "prior_term": {},  # ours have keys of their own
+    "step": {},  # the settings choose ours
     "tag_scheme": {
         "brown": "clustered.Brown",
         "clark": "clustered.Clark",
-        "predicted": "predicted.Predicted",
-        "auto": "predicted.Predicted",
         "embedding": "embedding.Embedding",
         "file": "file.FromFile",
         "fine": "fine.Fine",
@@ -52,8 +52,15 @@ _BUILT_IN = {
 _PACKAGES = {
     "corruption": "dcrfae.parts.corruption",
     "encoder": "dcrfae.parts.encoders",
-    "model": "dcrfae.models",
-    "tag_scheme": "dcrfae.classes.schemes",
+    "decoder": "dcrfae.parts.decoders",
+    "model": "dcrfae.steps",
+    "tag_scheme": "dcrfae.word_classes.schemes",
+}
+_SAVED_STEPS = {
+    "induction.v1": "induction.step.Induction",
+    "neural_parser.v1": "neural_parser.step.NeuralParser",
+    "own.v1": "own.OwnStep",
+    "tagger.v1": "tagger.step.TaggerStep",
 }
 KINDS = tuple(_BUILT_IN)
 
@@ -81,12 +88,28 @@ def find(kind: str, name: str) -> Any:
             f"{unknown(kind.replace('_', ' '), name, known)} (for a part of your own, import the "
             "module that registers it, as with imports=[my_module])"
         )
-    module, _, attribute = _BUILT_IN[kind][name].rpartition(".")
-    return getattr(importlib.import_module(f"{_PACKAGES[kind]}.{module}"), attribute)
+    return _imported(f"{_PACKAGES[kind]}.{_BUILT_IN[kind][name]}")
+
+
+def saved_step(name: str) -> Any:
+    """Find the class that opens a step of a saved parser."""
+    if name not in _SAVED_STEPS:
+        raise InputError(f"this dcrfae does not know its step '{name:.40}'; upgrade to a newer one")
+    return _imported(f"dcrfae.steps.{_SAVED_STEPS[name]}")
+
+
+def own_trainer() -> Any:
+    """Find the trainer that makes a model of a user's module."""
+    return _imported("dcrfae.steps.induction.own_model.OwnTrainer")
+
+
+def _imported(path: str) -> Any:
+    module, _, attribute = path.rpartition(".")
+    return getattr(importlib.import_module(module), attribute)
 
 
 def name_of(kind: str, part: type) -> str:
-    """Its registered name or else one such as `<MyEncoder>`, which serves until it is saved."""
+    """Return a part's registered name, or a stand-in such as `<MyEncoder>` that cannot be saved."""
     for name, known in _own[kind].items():
         if known is part and name.isidentifier():
             return name
@@ -108,7 +131,7 @@ def saved_name(kind: str, name: str) -> str:
 
 
 def import_modules(names: Iterable[str]) -> None:
-    """Those of `imports=`: modules, also of the current folder, or files that end in `.py`."""
+    """Import what `imports=` names: modules, also of the current folder, or `.py` files."""
     for name in names:
         path = Path(name).expanduser()
         folder, module = (path.parent, path.stem) if path.suffix == ".py" else (Path(), name)

@@ -6,8 +6,9 @@ Such a kernel takes a `Thread` as its last argument, and begins:
         return
     first, step, _ = thread
 
-It then does every step-th piece of the work. A wrapper with numba's `prange` would do the same,
-but numba optimises the whole kernel again for each wrapper, which doubles the time to compile.
+It then does every step-th piece of the work. This calls into numba's private thread pool, so
+pyproject.toml bounds numba's version. The benchmark `threads` shows what the public ways cost:
+`prange` nearly doubles the time to compile, and a `ThreadPoolExecutor` slows a short call by half.
 """
 
 import multiprocessing
@@ -82,7 +83,7 @@ _POOL = ir.FunctionType(ir.VoidType(), [_LOOP.as_pointer(), *_LOOP.args, _SIZE, 
 
 @intrinsic
 def forked(_: Any, thread: Any) -> Any:
-    """Whether the pool has done the work, by calling this same kernel once on each thread."""
+    """Call this same kernel once on each thread of the pool, and say whether that was done."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         _, step, pool = cgutils.unpack_tuple(builder, arguments[0])
@@ -109,7 +110,10 @@ def forked(_: Any, thread: Any) -> Any:
 
 
 def _loop_over(context: Any, kernel: Any, job: Any) -> Any:
-    """A `_LOOP` over threads. Its data is a `job`: a flag of failure, the arguments, the step."""
+    """Build a `_LOOP` over threads.
+
+    Its data is a `job`: a failure flag, the arguments, the step.
+    """
     loop = ir.Function(kernel.module, _LOOP, f"{kernel.name}.threads")
     loop.linkage = "internal"
     builder = ir.IRBuilder(loop.append_basic_block())

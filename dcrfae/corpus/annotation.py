@@ -55,7 +55,7 @@ class Annotation:
 
     @property
     def is_known(self) -> Flags:
-        """Whether each word has a head or a relation."""
+        """Flag the words that have a head or a relation."""
         return np.asarray((self.heads != UNKNOWN) | (self.relations != BLANK))
 
     def select(self, words: Ints) -> Self:

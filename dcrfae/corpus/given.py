@@ -1,19 +1,21 @@
 """What the user has given in a corpus: all but the guesses of drafts, and placeholders."""
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.drafts import TREE
 from dcrfae.corpus.placeholders import without_placeholders
-from dcrfae.corpus.sentences import BLANK, DEPREL, HEAD, UPOS, XPOS
+from dcrfae.corpus.sentences import BLANK
 
 log = logging.getLogger(__name__)
 
-_FIELDS = {UPOS: "upos", XPOS: "xpos", HEAD: "heads", DEPREL: "relations"}
-TAG_COLUMNS, TREE_COLUMNS = (UPOS, XPOS), (HEAD, DEPREL)
+TAG_COLUMNS = ("upos", "xpos")
 
 
 @dataclass
@@ -31,18 +33,18 @@ class SetAside:
             )
 
 
-def without_guesses(corpus: Corpus, columns: Collection[int] = _FIELDS) -> Corpus:
-    """Blank the guessed cells of these columns."""
-    drafts = [(n, notes.draft) for n, notes in enumerate(corpus.notes) if notes.draft]
-    if not drafts:
-        return corpus
-    cells = {column: list(getattr(corpus, _FIELDS[column])) for column in columns}
-    for number, draft in drafts:
-        start = int(corpus.offsets[number])
-        for column, own in cells.items():
-            for word in draft.guessed.get(column, ()):
-                own[start + word] = BLANK
-    return replace(corpus, **{_FIELDS[column]: own for column, own in cells.items()})  # type: ignore[arg-type]
+def without_guesses(corpus: Corpus, columns: Collection[str] | None = None) -> Corpus:
+    """Blank the guessed cells of these columns, or of all."""
+    guessed = defaultdict[str, list[int]](list)
+    for start, notes in zip(corpus.offsets.tolist(), corpus.notes, strict=False):
+        for name, words in notes.draft.guessed.items() if notes.draft else ():
+            if columns is None or name in columns:
+                guessed[name] += [start + word for word in words]
+    for name, words in guessed.items():
+        cells = np.array(corpus.column(name), object)
+        cells[words] = BLANK
+        corpus = corpus.with_cells(name, cells.tolist())
+    return corpus
 
 
 def given_trees(corpus: Corpus, is_gold: bool = False, found: SetAside | None = None) -> Corpus:
@@ -50,7 +52,7 @@ def given_trees(corpus: Corpus, is_gold: bool = False, found: SetAside | None = 
 
     The placeholders are reported at once, unless the caller collects them in `found`.
     """
-    corpus, own = without_guesses(corpus, TREE_COLUMNS), found or SetAside()
+    corpus, own = without_guesses(corpus, TREE), found or SetAside()
     heads, relations = list[str](), list[str]()
     for span in corpus.spans():
         judged = without_placeholders(corpus.heads[span], corpus.relations[span], is_gold)
@@ -66,7 +68,7 @@ def given_trees(corpus: Corpus, is_gold: bool = False, found: SetAside | None = 
 
 def gold_trees(corpus: Corpus) -> Corpus:
     """Return the trees to score against. Guessed tags stay, since a parser may read them."""
-    gold, drafts = given_trees(corpus, is_gold=True), about_drafts(corpus, TREE_COLUMNS)
+    gold, drafts = given_trees(corpus, is_gold=True), about_drafts(corpus, TREE)
     if drafts and set(gold.heads) == {BLANK}:
         raise InputError(f"there are no trees but {drafts}")
     if drafts:
@@ -74,12 +76,12 @@ def gold_trees(corpus: Corpus) -> Corpus:
     return gold
 
 
-def about_drafts(corpus: Corpus, columns: Collection[int] = _FIELDS) -> str | None:
+def about_drafts(corpus: Corpus, columns: Collection[str] | None = None) -> str | None:
     """Count the drafts that have guesses in these columns, and say how to accept them."""
     numbers = [
         number
         for number, notes in enumerate(corpus.notes)
-        if notes.draft and not notes.draft.guessed.keys().isdisjoint(columns)
+        if notes.draft and (columns is None or not notes.draft.guessed.keys().isdisjoint(columns))
     ]
     if not numbers:
         return None

@@ -30,7 +30,10 @@ def check_heads(corpus: Corpus) -> None:
 
 
 def read_heads(corpus: Corpus) -> Ints:
-    """Each word's head: 1-based, 0 for the root, or UNKNOWN. A sentence may have several roots."""
+    """Return each word's head: 1-based, 0 for the root, or UNKNOWN.
+
+    A sentence may have several roots.
+    """
     numbers = {h: int(h) if h.isdecimal() and len(h) < 10 else -2 for h in set(corpus.heads)}
     numbers[BLANK] = UNKNOWN
     heads = np.array([numbers[head] for head in corpus.heads], dtype=np.int64)
@@ -49,7 +52,10 @@ def read_heads(corpus: Corpus) -> Ints:
 
 
 def given_heads(corpus: Corpus) -> Ints:
-    """Of annotation, which some tree must be able to hold. The relation `root` implies its head."""
+    """Read the heads of annotation, which some tree must hold.
+
+    The relation `root` implies head 0.
+    """
     heads = read_heads(corpus)
     is_root = np.array([relation.lower() == "root" for relation in corpus.relations], bool)
     if (is_wrong := is_root & (heads > 0)).any():
@@ -70,7 +76,7 @@ def given_heads(corpus: Corpus) -> Ints:
 
 
 def prune(heads: Ints, sentences: Ragged, kept: Flags) -> Ints:
-    """The heads of the kept words, numbered among them: each takes its nearest kept ancestor.
+    """Number the heads among the kept words. Each word takes its nearest kept ancestor.
 
     That is UNKNOWN if a head on the way to it is.
     """

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from dcrfae.core.errors import InputError
+from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.sentences import Sentence, refusal
 
 # No setting lifts these. They are checked while reading, so they bound the memory of a sentence.
@@ -22,7 +25,7 @@ def too_long(source: str, line: int, limit: int, unit: str, advice: str) -> Inpu
 def within(
     sentences: Iterable[Sentence], max_words: int, advice: str | None = None
 ) -> Iterator[Sentence]:
-    """The sentences, up to the first that is too long to parse, which is refused."""
+    """Yield the sentences, and refuse the first that is too long to parse."""
     for sentence in sentences:
         if len(sentence.rows) > max_words:
             raise refusal(
@@ -32,3 +35,8 @@ def within(
                 "split it, or raise that limit" + (f"; {advice}" if advice else ""),
             )
         yield sentence
+
+
+def check_lengths(corpus: Corpus, max_words: int, advice: str | None = None) -> None:
+    """Refuse a corpus that has a sentence too long to parse."""
+    list(within(corpus.select(np.flatnonzero(corpus.lengths > max_words)[:1]), max_words, advice))

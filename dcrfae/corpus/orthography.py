@@ -25,8 +25,12 @@ class Orthography:
         if both := set(self.letters) & set(self.stops) - {" "}:
             raise InputError(f"text.letters and text.stops both have the mark {min(both)}")
 
+    def keys(self) -> dict[str, str]:
+        """Return those keys of `text` that are set."""
+        return {key: value for key in _KEYS if (value := getattr(self, key))}
+
     def updated(self, /, **keys: object) -> Self:
-        """With these keys of `text` in place of its own. One that is None changes nothing."""
+        """Return a copy with these keys of `text`. A key that is None changes nothing."""
         given: dict[str, str] = {}
         for key, value in keys.items():
             if key not in _KEYS:

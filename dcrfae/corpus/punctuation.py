@@ -39,7 +39,7 @@ def attach(heads: Ints, sentences: Ragged, punctuation: Flags) -> Ints:
 
 
 def marks_beside(corpus: Corpus, punctuation: Flags) -> Array:
-    """`[words, 2]`: the mark of its sentence just before each word, and after it; "" for none."""
+    """Return the marks just before and after each word, as `[words, 2]`, with "" for none."""
     marks = np.where(punctuation, np.array(corpus.forms, dtype=object), "")
     before, after = np.roll(marks, 1), np.roll(marks, -1)
     before[corpus.offsets[:-1]] = after[corpus.offsets[1:] - 1] = ""

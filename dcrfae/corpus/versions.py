@@ -69,7 +69,7 @@ def _fill_from(earlier: Sentence, later: Sentence) -> bool:
 
 
 def _fits(sentence: Sentence, word: int, head: int) -> bool:
-    """Whether the arc makes no cycle and no second root, and suits the word's relation."""
+    """Say whether the arc makes no cycle and no second root, and suits the word's relation."""
     heads = sentence.heads
     if head == 0:
         return 0 not in heads and sentence.relations[word - 1] == BLANK

@@ -9,11 +9,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from dcrfae.classes.text import ROOT, Text
 from dcrfae.core.arrays import Array, Ints, offsets_of, ranges
 from dcrfae.core.compiling import kernel
 from dcrfae.core.errors import InputError
+from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.heads import UNKNOWN
+from dcrfae.word_classes.text import ROOT, Text
 
 T = TypeVar("T")
 
@@ -38,7 +39,7 @@ class Dropout(NamedTuple):
 
 
 def _shared(compute: Callable[["Batch"], T]) -> T:
-    """A property that is computed once for a batch and all its corruptions."""
+    """Make a property that is computed once for a batch and all its corruptions."""
 
     @wraps(compute)
     def get(batch: "Batch") -> Any:
@@ -53,7 +54,7 @@ def _shared(compute: Callable[["Batch"], T]) -> T:
 class Batch:
     """Each row is a sentence, and belongs to one of the runs that train together.
 
-    A user's parts rely on `classes`, `words`, `forms`, `lengths` and `changed`.
+    A user's parts rely on the names that docs/research/extending.md lists.
     """
 
     text: Text
@@ -88,12 +89,44 @@ class Batch:
 
     @property
     def forms(self) -> list[list[str]]:
-        """Each sentence's words, as written."""
+        """Return each sentence's words, as written."""
         offsets = self.text.offsets
         return [self.text.forms[offsets[s] : offsets[s + 1]].tolist() for s in self.chosen.flat]
 
+    @property
+    def tokens(self) -> list[list[str]]:
+        """Return each sentence's words as written, with its punctuation."""
+        corpus, sentences = self._in_corpus()
+        return [corpus.forms[corpus.offsets[s] : corpus.offsets[s + 1]] for s in sentences]
+
+    @property
+    def positions(self) -> Tensor:
+        """Shaped as `classes`: each word's index in its sentence's `tokens`; 0 where no word is."""
+        (corpus, sentences), text = self._in_corpus(), self.text
+        assert text.in_corpus is not None
+        starts = np.repeat(corpus.offsets[sentences], self.lengths.numpy())
+        return self.padded(text.in_corpus[text.word_indices(self.chosen.reshape(-1))] - starts)
+
+    @property
+    def numbers(self) -> list[int]:
+        """Return each sentence's number in its file, from 1."""
+        corpus, sentences = self._in_corpus()
+        return [corpus.notes[sentence].number for sentence in sentences]
+
+    @property
+    def sources(self) -> list[str]:
+        """Return the name of each sentence's file."""
+        corpus, sentences = self._in_corpus()
+        return [corpus.sources[sentence] for sentence in sentences]
+
+    def _in_corpus(self) -> tuple[Corpus, Ints]:
+        corpus, words = self.text.corpus, self.text.in_corpus
+        assert corpus is not None and words is not None
+        firsts = words[self.text.offsets[self.chosen.reshape(-1)]]
+        return corpus, np.searchsorted(corpus.offsets, firsts, side="right") - 1
+
     def changed(self, *, classes: Tensor | None = None, words: Tensor | None = None) -> Self:
-        """A corruption of the batch. The root and the padding stay as they are."""
+        """Return a corruption of the batch. The root and the padding stay as they are."""
         batch = self
         if classes is not None:
             classes = classes.where(self.is_word, ROOT)
@@ -104,17 +137,17 @@ class Batch:
 
     @property
     def has_other_input(self) -> bool:
-        """Whether corruption has changed its classes or words."""
+        """Say whether corruption has changed its classes or words."""
         return not self.has_own_classes or self.other_words is not None
 
     def host_classes(self) -> Ints:
-        """With no wait for the device, unless a corruption has changed them there."""
+        """Return the classes on the host. That waits for the device only after a corruption."""
         if self.has_own_classes and not self.classes.is_cpu:
             return Batch.of(self.text, self.chosen, torch.device("cpu")).classes.numpy()
         return self.classes.cpu().numpy()
 
     def of_run(self, run: int) -> Self:
-        """One run's rows, as the batch that it would have had by itself."""
+        """Return one run's rows, as the batch that it would have had by itself."""
         if len(self.chosen) == 1:
             return self
         count = self.chosen.shape[1]
@@ -132,7 +165,7 @@ class Batch:
         )
 
     def hashed(self, attribute: str) -> Tensor:
-        """`Text.hashed`, shaped as `classes`."""
+        """Return `Text.hashed`, shaped as `classes`."""
         if attribute == "word" and self.other_words is not None:
             return self.other_words
         if attribute not in self._known:
@@ -141,17 +174,17 @@ class Batch:
         return values
 
     def of_words(self, column: Ints) -> Tensor:
-        """A column of the text, shaped as `classes`."""
-        return self.from_words(column[self.text.word_indices(self.chosen.reshape(-1))])
+        """Shape a column of the text as `classes`."""
+        return self.padded(column[self.text.word_indices(self.chosen.reshape(-1))])
 
     def keeping(self, scores: Tensor, heads: Ints) -> Tensor:
-        """The scores, less every rival of a known arc. `heads` is a column of the text."""
+        """Forbid every rival of a known arc in the scores. `heads` is a column of the text."""
         known = self.of_words(heads)[:, None]
         is_rival = (known != UNKNOWN) & (known != torch.arange(self.grid[1]).to(known)[:, None])
         return scores.masked_fill(is_rival & self.is_arc, -torch.inf)
 
     def allowing(self, scores: Tensor, allowed: Array) -> Tensor:
-        """The scores, less the arcs that `Text.allowed` rules out."""
+        """Forbid the arcs that `Text.allowed` rules out."""
         is_barred = np.zeros(self.grid, bool)
         for row, arcs in enumerate(allowed[self.chosen.reshape(-1)]):
             if arcs is not None:
@@ -165,7 +198,7 @@ class Batch:
 
     @property
     def grid(self) -> tuple[int, int, int]:
-        """The shape of its scores."""
+        """Return the shape of its scores."""
         return len(self.classes), self.classes.shape[1], self.classes.shape[1]
 
     @_shared
@@ -186,13 +219,13 @@ class Batch:
 
     @_shared
     def offsets(self) -> Tensor:
-        """`[head, child]`: the child's position less the head's, and 0 where either is the root."""
+        """Return each `[head, child]` arc's signed length, and 0 where either end is the root."""
         position = torch.arange(self.grid[1], device=self.device)
         return (position - position[:, None]) * (position * position[:, None] > 0)
 
     @_shared
     def is_arc(self) -> Tensor:
-        """`[batch, head, child]`."""
+        """Flag the cells of `[batch, head, child]` that are arcs."""
         return _least_lengths(self.grid[1], self.device) <= self.device_lengths[:, None, None]
 
     @_shared
@@ -201,12 +234,12 @@ class Batch:
 
     @_shared
     def first_arcs(self) -> Ints:
-        """`[batch]`, on the host: where each sentence starts in `arcs`."""
+        """Return where each sentence starts in `arcs`, as `[batch]` on the host."""
         return offsets_of(self.lengths.numpy() ** 2)[:-1]
 
     @_shared
     def cells(self) -> Tensor:
-        """Each arc's place in the flattened `[batch, head, child]` grid, in rising order."""
+        """Return each arc's place in the flattened `[batch, head, child]` grid, in rising order."""
         return self.is_arc.view(-1).nonzero_static(size=self.arc_count).view(-1)
 
     @_shared
@@ -216,27 +249,32 @@ class Batch:
 
     @_shared
     def ranks(self) -> Tensor:
-        """`[arcs]`: each arc's number in its sentence."""
+        """Return each arc's number in its sentence, as `[arcs]`."""
         firsts = send(torch.from_numpy(self.first_arcs), self.device)
         return torch.arange(self.arc_count, device=self.device) - firsts[self.arcs.row]
 
     def to_grid(self, values: Tensor) -> Tensor:
-        """`[arcs]` to `[batch, head, child]`, with 0 where there is no arc."""
+        """Spread `[arcs]` over `[batch, head, child]`, with 0 where there is no arc."""
         return values.new_zeros(self.grid).view(-1).scatter(0, self.cells, values).view(self.grid)
 
-    def to_words(self, values: Tensor) -> np.ndarray:
-        """`[batch, n + 1]` to `[runs, words]`, on the host; for runs that share sentences."""
+    def unpadded(self, values: Tensor) -> np.ndarray:
+        """Flatten `[batch, n + 1]` to `[runs, words]` on the host.
+
+        The runs must share their sentences.
+        """
         places = _word_places(self.lengths.numpy(), values.shape[1])
         return values.cpu().numpy().reshape(-1)[places].reshape(len(self.chosen), -1)
 
-    def from_words(self, values: Ints) -> Tensor:
-        """The reverse of `to_words`, with 0 at the root and as padding."""
+    def padded(self, values: Ints) -> Tensor:
+        """Undo `unpadded`, with 0 at the root and as padding."""
         padded = np.zeros(self.classes.shape, dtype=np.int64)
         padded.reshape(-1)[_word_places(self.lengths.numpy(), padded.shape[1])] = values.reshape(-1)
         return send(torch.from_numpy(padded), self.device)
 
     def checked_scores(self, scores: Tensor, source: object) -> Tensor:
-        """What a user's part gave for the batch, as float32 and with 0 where no arc is."""
+        """Check the scores that a user's part gave, and return them as float32 with 0 where no arc
+        is.
+        """
         if not isinstance(scores, Tensor) or scores.shape != self.grid:
             found = list(scores.shape) if isinstance(scores, Tensor) else type(scores).__name__
             raise InputError(
@@ -246,7 +284,7 @@ class Batch:
         return scores.float().where(self.is_arc, 0)
 
     def sum_by_run(self, values: Tensor) -> Tensor:
-        """`[batch]` to `[runs]`."""
+        """Sum `[batch]` to `[runs]`."""
         return values.view(len(self.chosen), -1).sum(1, dtype=torch.float64)
 
 
@@ -259,7 +297,9 @@ def _copy_words(column: Ints, starts: Ints, lengths: Ints, rows: Ints) -> None:
 
 @lru_cache(maxsize=16)
 def _least_lengths(size: int, device: torch.device) -> Tensor:
-    """`[head, child]`: how many words a sentence needs to have the arc; too many if none has."""
+    """Return the words that a sentence needs for each `[head, child]` arc, or too many if none has
+    it.
+    """
     position = torch.arange(size, device=device)
     head, child = position[:, None], position
     return torch.maximum(head, child).masked_fill_((head == child) | (child == 0), size)
@@ -275,7 +315,7 @@ def _word_places(lengths: Ints, size: int) -> Ints:
 
 
 def by_length(text: Text, runs: int, device: torch.device) -> Iterator[Batch]:
-    """All sentences that have words, for each run, in batches that need little padding."""
+    """Yield all sentences that have words, for each run, in batches that need little padding."""
     lengths, cells = text.lengths, _CPU_CELLS if device.type == "cpu" else _GPU_CELLS
     order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
     while len(order):

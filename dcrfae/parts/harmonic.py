@@ -6,7 +6,7 @@ from dcrfae.parts.batch import Batch
 
 
 def harmonic_counts(batch: Batch) -> Tensor:
-    """`inverse_distances`, scaled to sum to n in a sentence."""
+    """Scale `inverse_distances` to sum to n in a sentence."""
     counts = inverse_distances(batch)
     return (counts * (batch.device_lengths / counts.sum((1, 2)))[:, None, None]).float()
 

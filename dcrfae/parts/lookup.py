@@ -11,7 +11,8 @@ from dcrfae.core.compiling import kernel
 
 
 def shapes_of(size: int, bins: list[int] | None, device: torch.device) -> Tensor:
-    """Each arc's direction and bin of distance as one number, `[head, child]`; 0 for the root's.
+    """Encode each `[head, child]` arc's direction and bin of distance as one number; the root's is
+    0.
 
     `bins` are upper bounds. With None, all arcs have one shape.
     """
@@ -31,7 +32,9 @@ def _shapes(size: int, bins: tuple[int, ...] | None, device: torch.device) -> Te
 def look_up(
     tables: Tensor, runs: Tensor, head_classes: Tensor, shapes: Tensor, child_classes: Tensor
 ) -> Tensor:
-    """`tables[run, head's class, shape, child's class]` as `[batch, head, child]`; no gradient."""
+    """Gather `tables[run, head's class, shape, child's class]` as `[batch, head, child]`,
+    untracked.
+    """
     if not tables.is_cpu:
         return tables[
             runs[:, None, None], head_classes[:, :, None], shapes, child_classes[:, None, :]

@@ -65,7 +65,7 @@ def _scramble_in_place(counters: Ints) -> None:
 
 
 def keys_for(seeds: Sequence[int], *labels: str | int) -> Tensor:
-    """One key a run, for the purpose that `labels` name."""
+    """Make a key for each run, for the purpose that `labels` name."""
     digests = (hashlib.sha256(repr((seed, *labels)).encode()).digest() for seed in seeds)
     return torch.tensor([int.from_bytes(digest[:8], signed=True) for digest in digests])
 

@@ -60,14 +60,16 @@ Tree = OneTree | ExpectedTree
 
 
 def sum_by_side(arcs: Tensor) -> Tensor:
-    """The sum over each word's arcs to its left and to its right, as `[batch, word, 2]`."""
+    """Sum over each word's arcs to its left and to its right, as `[batch, word, 2]`."""
     sums = torch.stack([arcs[:, :, 1:].tril(-2).sum(2), arcs.triu(1).sum(2)], -1)
     sums[:, 0] = 0
     return sums
 
 
 def _total(of_arcs: Tensor, tree: Tree, scores: Scores) -> Tensor:
-    """Without the constant. In float64, so that the amount of padding cannot round it."""
+    """Sum the scores without the constant, in float64 so that the amount of padding cannot round
+    it.
+    """
     total = of_arcs.sum((1, 2), dtype=torch.float64)
     if scores.valence is None:
         return total

@@ -25,7 +25,10 @@ class Diagram:
     gold_relations: Sequence[str] | None = None
 
     def kind(self, word: int) -> str:
-        """How to draw the arc into a word. Errors and differences are never marked together."""
+        """Choose how to draw the arc into a word.
+
+        Errors and differences are never marked together.
+        """
         if word in self.missed:
             return "wrong"
         if self.is_mislabelled(word):
@@ -35,14 +38,14 @@ class Diagram:
         return "differs" if word in self.differs else "arc"
 
     def is_mislabelled(self, word: int) -> bool:
-        """Whether it has the gold head and another relation, subtypes aside."""
+        """Say whether it has the gold head and another relation, subtypes aside."""
         if self.relations is None or not self.scored[word - 1] or word in self.missed:
             return False
         gold = self.gold_label(word)
         return bool(gold) and without_subtype(self.relations[word - 1]) != without_subtype(gold)
 
     def label(self, word: int) -> str:
-        """What to write on the arc into a word. The gold relation follows a wrong one."""
+        """Return the label of the arc into a word. The gold relation follows a wrong one."""
         own = _written(self.relations, word)
         return f"{own or BLANK} ({self.gold_label(word)})" if self.is_mislabelled(word) else own
 
@@ -99,7 +102,7 @@ def diagrams(corpus: Corpus, heads: Ints, gold: Gold | None) -> list[Diagram]:
 def labelled_diagrams(
     corpus: Corpus, system: Predicted, gold: Gold | None, gold_has_relations: bool
 ) -> list[Diagram]:
-    """With the system's relations and tags, where it has them, and with the gold relations."""
+    """Make diagrams with the gold relations, and any relations and tags of the system."""
     if system.tags is not None:
         pairs = zip(system.tags, corpus.upos, strict=True)
         corpus = replace(corpus, upos=[given if own == BLANK else own for own, given in pairs])
@@ -115,7 +118,7 @@ def labelled_diagrams(
 
 
 def levels(arcs: list[tuple[int, int]]) -> list[int]:
-    """How high to draw each arc: one above the highest of the shorter arcs that it overlaps."""
+    """Place each arc one level above the highest of the shorter arcs that it overlaps."""
     heights = np.zeros(max(map(max, arcs), default=0), dtype=int)  # over each gap between words
     result = [0] * len(arcs)
     for index in sorted(range(len(arcs)), key=lambda i: abs(arcs[i][0] - arcs[i][1])):
@@ -125,14 +128,14 @@ def levels(arcs: list[tuple[int, int]]) -> list[int]:
 
 
 def arc_levels(heads: dict[int, int]) -> dict[int, int]:
-    """The level of the arc into each word; those from the root are the highest."""
+    """Return the level of the arc into each word; those from the root are the highest."""
     arcs = [(head, word) for word, head in heads.items() if head > 0]
     heights = {word: level for (_, word), level in zip(arcs, levels(arcs), strict=True)}
     return dict.fromkeys(heads, max(heights.values(), default=0) + 1) | heights
 
 
 def as_text(diagram: Diagram) -> str:
-    """A word a line, with the arcs to their left: it suits any script, and needs no font."""
+    """Draw a word a line, with the arcs to their left. That suits any script, and needs no font."""
     arcs = [(head, child) for child, head in enumerate(diagram.heads, 1) if head > 0]
     heights = levels(arcs)
     width = 2 * max(heights, default=0) + 1

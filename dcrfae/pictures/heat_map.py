@@ -24,7 +24,7 @@ def ink(probability: float) -> str:
 
 
 def image(summary: Summary) -> NDArray[np.uint8]:
-    """`[height, width, 3]`, with a row a head and a column a child."""
+    """Return the pixels as `[height, width, 3]`, with a row a head and a column a child."""
     font = ImageFont.load_default(13)
     margin = max(round(font.getlength(name)) for name in [*summary.heads, "child"]) + 2 * _GAP
     size = margin + _CELL * len(summary.children), margin + _CELL * len(summary.heads)

@@ -8,7 +8,7 @@ _CORNERS = 22  # the part of an arc's width that a label cannot use
 
 
 def is_right_to_left(diagram: Diagram) -> bool:
-    """Whether most of its letters are of a script such as Arabic or Hebrew."""
+    """Say whether most of its letters are of a script such as Arabic or Hebrew."""
     kinds = [bidirectional(character) for form in diagram.forms for character in form]
     return kinds.count("R") + kinds.count("AL") > kinds.count("L")
 

@@ -29,7 +29,7 @@ def panels(titles: Sequence[str], x: str, y: str, columns: int = 4) -> tuple[Fig
 
 
 def line(axes: Axes, label: str, points: Mapping[Any, ArrayLike]) -> None:
-    """The mean of each point's seeds, with their standard deviation. Names are not joined up."""
+    """Plot each point's mean and standard deviation over seeds. Points at names are not joined."""
     seeds = [np.asarray(values) for values in points.values()]
     named = any(isinstance(x, str) for x in points)
     axes.errorbar(
@@ -57,7 +57,7 @@ def heat_map(axes: Axes, cells: Mapping[tuple[float, float], float]) -> None:
 
 
 def save(figure: Figure, *paths: Path) -> None:
-    """With one legend for all panels; as PDF where the suffix says so, and else as PNG."""
+    """Save with one legend for all panels, as PDF if the suffix says so and otherwise as PNG."""
     entries = {
         label: handle
         for axes in figure.axes

@@ -34,13 +34,13 @@ class _Drawing(NamedTuple):
 
 
 def inline(diagram: Diagram) -> str:
-    """For a page that has STYLE."""
+    """Draw a tree for a page that has STYLE."""
     drawing = _draw(diagram)
     return f'<svg width="{drawing.width}" height="{drawing.height}">{drawing.elements}</svg>'
 
 
 def standalone(sentences: list[Shown]) -> str:
-    """The trees, one below the other. A single tree has no caption."""
+    """Draw the trees one below the other. A single tree has no caption."""
     trees = [tree for sentence in sentences for tree in sentence.captioned()]
     captions = [caption if len(trees) > 1 else "" for caption, _ in trees]
     drawings = [_draw(diagram) for _, diagram in trees]
@@ -91,7 +91,7 @@ def _draw(diagram: Diagram) -> _Drawing:
 
 
 def _centres(diagram: Diagram) -> tuple[list[int], int]:
-    """The x of each word, after a 0 for the root; and the width of all."""
+    """Return the x of each word, after a 0 for the root, and the total width."""
     centres, end = [], 0
     for width, gap in zip(layout.word_widths(diagram), layout.gaps(diagram), strict=True):
         centres.append(end + width - width // 2)
@@ -106,7 +106,7 @@ def _escape(text: str) -> str:
 
 
 def _label(text: str, kind: str, start: int, end: int, base: int, level: int) -> Iterator[str]:
-    """On the middle of the arc that `_arc` draws from the same arguments."""
+    """Place a label on the middle of the arc that `_arc` draws from the same arguments."""
     if not text:
         return
     x = (start + (7 if end > start else -7) + end) // 2 if start else end

@@ -19,7 +19,7 @@ _COLOURS = {
 
 
 def document(sentences: list[Shown]) -> str:
-    """An environment for each tree, to `\\input` into a paper."""
+    r"""Write an environment for each tree, to `\input` into a paper."""
     trees = [
         f"% {' '.join(caption.split())}\n{_environment(diagram)}\n"
         for sentence in sentences

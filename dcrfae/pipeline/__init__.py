@@ -1,1 +1,1 @@
-"""A trained parser, from words to trees."""
+"""A parser as a tokeniser and a list of steps: how it is trained, run and saved."""

@@ -1,35 +1,80 @@
-"""A trained parser, as a user holds it."""
+"""A trained parser: a tokeniser and a list of steps."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from math import isnan
+from typing import Any, NamedTuple
 
 import torch
 
-from dcrfae.classes.classifier import PLAIN_TEXT, Classified, has_untagged_word
-from dcrfae.core.errors import InputError
+from dcrfae import config
+from dcrfae.core import registry
+from dcrfae.core.errors import InputError, warn_of_no_effect
 from dcrfae.core.files import PathLike
+from dcrfae.core.tensors import Tensors, prefixed, under
 from dcrfae.corpus.corpus import Corpus
-from dcrfae.corpus.parse import Parse
-from dcrfae.corpus.sentences import BLANK, Sentence
-from dcrfae.pipeline.annotating import annotate
-from dcrfae.pipeline.pipeline import Pipeline, predict, warn_of_unseen
+from dcrfae.corpus.limits import check_lengths
+from dcrfae.corpus.sentences import BLANK, Parse, Sentence
+from dcrfae.pipeline.processing import Processing, needs_tags, provided_by, tree_step
+from dcrfae.saving import container
+from dcrfae.steps.base import Runtime, Step
+from dcrfae.steps.parsing.model import VALENCE
+from dcrfae.steps.parsing.step import CONFIDENCE
+from dcrfae.tokeniser.running_text import NO_STOP
+from dcrfae.tokeniser.tokeniser import Tokeniser
 from dcrfae.trees import TreeDistribution
+from dcrfae.trees.devices import choose_device
+from dcrfae.word_classes.classifier import PLAIN_TEXT
 
 Strings = Sequence[str]
 
 
-class Parser:
-    """Comes from `dcrfae.fit` or `dcrfae.load`."""
+class Record(NamedTuple):
+    """How a parser was trained. Parsing does not read it."""
 
-    def __init__(self, pipeline: Pipeline) -> None:
-        self._pipeline = pipeline
-        self._classifier, self._model = pipeline.classifier, pipeline.model
+    settings: dict[str, Any]
+    annotated: Sequence[str]  # hashes by which its annotated sentences are recognised
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Parser:
+    """A parser comes from `dcrfae.fit` or `dcrfae.load`."""
+
+    tokeniser: Tokeniser
+    steps: list[Step]
+    record: Record
+    # The members of an ensemble by the names of their files. One of them has these steps.
+    voters: Mapping[str, "Parser"] = field(default_factory=dict)
+
+    def process(
+        self,
+        source: str | Corpus,
+        *,
+        keep: bool = False,
+        confidence: bool = False,
+        draft: bool = True,
+        max_words: int = 1000,
+    ) -> Corpus:
+        """Parse running text or a corpus, as `dcrfae parse` does with the same keys.
+
+        Running text that `dcrfae.read` has split is split again by the parser's own rules.
+        """
+        if isinstance(source, str):
+            corpus = self.tokeniser(source)
+        elif isinstance(source, Corpus):
+            corpus = self.tokeniser.updated(**source.orthography.keys()).split_again(source)
+        else:
+            raise InputError("process takes a string, or a corpus from dcrfae.read")
+        check_lengths(corpus, max_words, NO_STOP if isinstance(source, str) else None)
+        processing = Processing(self, keep, confidence, draft)
+        processed = processing(corpus)
+        processing.report()
+        return processed
 
     def parse(
         self, words: Strings, tags: Strings | None = None, feats: Strings | None = None
     ) -> list[int]:
-        """The head of each word: 1-based, and 0 for the root.
+        """Return the head of each word: 1-based, and 0 for the root.
 
         `tags` are those that the parser was trained on; one with classes of its own needs none.
         With `tags=fine` they are universal tags, and `feats` gives each word's FEATS, such as
@@ -41,74 +86,131 @@ class Parser:
     def annotate(
         self, words: Strings, tags: Strings | None = None, feats: Strings | None = None
     ) -> Parse:
-        """The tree of `parse`, with all else that the parser can say of it."""
+        """Return the tree of `parse`, with its relations, tags and confidence."""
         corpus, given = self._corpus(words, tags, feats), None if tags is None else list(tags)
         if not len(corpus):
             return Parse([], [], given, [])
         parse = self.annotate_corpus(corpus)[0]
-        return parse if self._classifier.tagger else replace(parse, tags=given)
+        return parse if "upos" in provided_by(self.steps) else replace(parse, tags=given)
+
+    def parse_corpus(self, corpus: Corpus) -> list[list[int]]:
+        """Return the heads of each sentence, far faster than one by one."""
+        processing = Processing(self)
+        own, classified = processing.classified(corpus)
+        voters = processing.voters(corpus, classified)
+        heads = tree_step(self.steps).trees(own, classified, voters=voters)[0].tolist()
+        processing.report()
+        return [heads[span] for span in corpus.spans()]
 
     def annotate_corpus(self, corpus: Corpus, *, keep: bool = False) -> list[Parse]:
-        """`annotate` for each sentence. `keep` keeps their heads, relations and tags."""
-        parsed = annotate({"": self._pipeline}, corpus, keep, confidence=True)
-        warn_of_unseen(parsed.unseen, len(corpus.forms))
-        heads = parsed.heads.tolist()
-        confidence = [None if isnan(value) else value for value in parsed.confidence.tolist()]
-        spans = list(corpus.spans())
-        tags = [parsed.tags[span] for span in spans] if parsed.tags else map(_tags_of, corpus)
+        """Call `annotate` on each sentence. `keep` keeps their heads, relations and tags."""
+        processing = Processing(self, keep, confidence=True)
+        filled = processing.filled(corpus)[0]
+        processing.report()
+        heads, tags = list(map(int, filled.heads)), filled.upos
+        if "upos" not in provided_by(self.steps):
+            tags = [x if u == BLANK else u for u, x in zip(filled.upos, filled.xpos, strict=True)]
+        confidence = [None if isnan(x) else x for x in filled.arrays[CONFIDENCE].tolist()]
         return [
-            Parse(heads[span], parsed.relations[span], own, confidence[span])
-            for span, own in zip(spans, tags, strict=True)
+            Parse(
+                heads[s],
+                filled.relations[s],
+                None if {*tags[s]} == {BLANK} else tags[s],
+                confidence[s],
+            )
+            for s in corpus.spans()
         ]
 
     @torch.no_grad()
     def distribution(
         self, words: Strings, tags: Strings | None = None, feats: Strings | None = None
     ) -> TreeDistribution:
-        """Over the trees of the words that are not punctuation, as a batch of one sentence."""
-        corpus = self._corpus(words, tags, feats)
-        text = self._classify(corpus).text if len(corpus) else None
+        """Return that over the trees of the words that are not punctuation, as a batch of one."""
+        self._refuse_ensemble("a distribution")
+        corpus, processing = self._corpus(words, tags, feats), Processing(self)
+        text = processing.classified(corpus)[1].text if len(corpus) else None
         if text is None or not len(text.classes):
             raise InputError("the sentence has no words but punctuation, and so no trees")
-        return self._model.distribution(next(self._model.batches(text)))
-
-    def parse_corpus(self, corpus: Corpus) -> list[list[int]]:
-        """The heads of each sentence; far faster than one by one."""
-        heads = predict(self._model, corpus, self._classify(corpus))[0].tolist()
-        return [heads[span] for span in corpus.spans()]
+        processing.report()
+        model = tree_step(self.steps).model
+        return model.distribution(next(model.batches(text)))
 
     def save(self, path: PathLike) -> None:
         """Write the parser to one file."""
-        self._pipeline.save(path)
+        self._refuse_ensemble("a file")
+        steps, tensors = [], Tensors()
+        for number, step in enumerate(self.steps):
+            fields, own = step.state()
+            steps.append({"name": step.name, "fields": fields})
+            tensors |= prefixed(f"{number}/", own)
+        header = {"kind": "model", "tokeniser": self.tokeniser.state(), "steps": steps}
+        record = {"settings": self.record.settings, "annotated": list(self.record.annotated)}
+        container.write(path, header | record, tensors)
+
+    def __repr__(self) -> str:
+        return f"<Parser that fills {', '.join(sorted(provided_by(self.steps)))}>"
 
     def _corpus(self, words: Strings, tags: Strings | None, feats: Strings | None) -> Corpus:
-        if tags is None and self._classifier.needs_tags:
-            scheme = self._classifier.scheme
+        if tags is None and needs_tags(self.steps):
+            scheme = tree_step(self.steps).classifier.scheme
             raise InputError(f"this parser reads {scheme} tags; pass tags= or, {PLAIN_TEXT}")
         return Corpus.of([Sentence.of("the sentence", 1, words, tags, feats)])
 
-    def _classify(self, corpus: Corpus) -> Classified:
-        classified = self._classifier.classify(corpus, keeps_tags=has_untagged_word(corpus))
-        warn_of_unseen(classified.unseen, len(corpus.forms))
-        return classified
-
-
-def _tags_of(sentence: Sentence) -> list[str] | None:
-    return None if set(sentence.tags) == {BLANK} else sentence.tags
+    def _refuse_ensemble(self, what: str) -> None:
+        if self.voters:
+            raise InputError(f"only each member of an ensemble has {what}; load one of them")
 
 
 def load(
-    path: PathLike,
+    path: PathLike | Sequence[PathLike],
     *,
     device: str = "auto",
     trees: str = "auto",
     projective: bool | None = None,
+    decode: str | None = None,
     encoder: PathLike | None = None,
+    text: Mapping[str, str | None] | None = None,
 ) -> Parser:
-    """Open a saved parser, whatever the device that trained it.
+    """Open a saved parser, whatever the device that trained it. Several make an ensemble.
 
-    Its trees are projective if they were in training, unless `projective` says otherwise.
-    `encoder` names its pretrained encoder, if that has moved since training.
+    `projective`, `decode` and the keys of `text` are as in training unless they are given.
+    `encoder` names its pretrained encoder, if that has moved since.
     """
-    moved = None if encoder is None else str(encoder)
-    return Parser(Pipeline.load(path, str(device), trees, projective, encoder=moved))
+    if decode is not None:
+        config.one_of("decode", decode, *config.DECODES)
+    runtime = Runtime(str(device), trees, projective, decode, str(encoder) if encoder else None)
+    paths = path if isinstance(path, list | tuple) else [path]
+    members = {str(own): _opened(own, runtime, text or {}) for own in paths}
+    if len(members) == 1:
+        return members.popitem()[1]
+    if not members:
+        raise InputError("load needs the file of a model")
+    if decode == "best":
+        warn_of_no_effect(["decode"], "an ensemble always decodes by minimum risk")
+    lead = min(members.values(), key=lambda member: tree_step(member.steps).relations is None)
+    return replace(lead, tokeniser=next(iter(members.values())).tokeniser, voters=members)
+
+
+def _opened(path: Any, runtime: Runtime, text: Mapping[str, str | None]) -> Parser:
+    header, tensors = container.read(path)
+    if header["kind"] == "checkpoint":
+        raise InputError(f"{path} is of an unfinished run; resume=true trains it to a model")
+    choose_device(
+        runtime.device, runtime.backend, VALENCE
+    )  # a wrong device is no fault of the file
+    try:
+        tokeniser = Tokeniser.from_state(header["tokeniser"])
+        steps = [
+            registry.saved_step(own["name"]).from_state(
+                own["fields"], under(f"{n}/", tensors), runtime
+            )
+            for n, own in enumerate(header["steps"])
+        ]
+        tree_step(steps)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    except (LookupError, TypeError, ValueError, RuntimeError) as error:
+        raise container.damaged(path) from error
+    if runtime.encoder and not any(own["fields"].get("encoder") for own in header["steps"]):
+        warn_of_no_effect(["tags.encoder"], "the model needs no pretrained encoder")
+    return Parser(tokeniser.updated(**text), steps, Record(header["settings"], header["annotated"]))

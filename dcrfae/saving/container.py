@@ -9,8 +9,8 @@ import safetensors.torch
 from torch import Tensor
 
 from dcrfae.core.errors import InputError
+from dcrfae.core.fields import check_fields
 from dcrfae.core.files import PathLike, replacing
-from dcrfae.saving import schema
 from dcrfae.saving.migrations import MIGRATIONS
 
 FORMAT_VERSION = len(MIGRATIONS) + 1
@@ -20,9 +20,13 @@ _LARGEST_HEADER = 99_000_000  # bytes; safetensors takes 100 MB, with its list o
 
 Header = dict[str, Any]
 
+# The tokeniser and each step check their own fields. Step n's tensors have names that start "n/".
+_MODEL = {"kind": str, "tokeniser": dict, "steps": list, "annotated": list, "settings": dict}
+_CHECKPOINT = {"kind": str, "settings": dict, "history": list}
+
 
 def write(path: PathLike, header: Header, tensors: dict[str, Tensor]) -> None:
-    schema.check(header)
+    _check(header)
     fields = {"format_version": FORMAT_VERSION} | header | {"checksum": _BLANK}
     try:
         text = json.dumps(fields, sort_keys=True)  # so the checksum is the first field
@@ -42,7 +46,7 @@ def write(path: PathLike, header: Header, tensors: dict[str, Tensor]) -> None:
 
 
 def read(path: PathLike) -> tuple[Header, dict[str, Tensor]]:
-    """In today's format, whatever the one that it was written in."""
+    """Read a file of any format version, and migrate it to the current one."""
     file = Path(path).expanduser()
     if file.is_dir():
         raise InputError(f"{path} is a folder; the model of a run is the file {file / 'model'}")
@@ -62,12 +66,18 @@ def read(path: PathLike) -> tuple[Header, dict[str, Tensor]]:
         tensors = {name: t.clone() for name, t in safetensors.torch.load(content).items()}
         for migrate in MIGRATIONS[version - 1 :]:
             header = migrate(header, tensors)
-        schema.check(header)
+        _check(header)
     except InputError:
         raise
     except (safetensors.SafetensorError, AttributeError, KeyError, TypeError, ValueError) as error:
         raise damaged(path) from error
     return header, tensors
+
+
+def _check(header: Header) -> None:
+    check_fields(header, _CHECKPOINT if header.get("kind") == "checkpoint" else _MODEL, "header")
+    for step in header.get("steps", ()):
+        check_fields(step, {"name": str, "fields": dict}, "a step")
 
 
 def _verify(content: bytes, checksum: str) -> None:

@@ -3,8 +3,8 @@
 import hashlib
 from pathlib import Path
 
-from dcrfae.classes.text import Inventory, Text
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.word_classes.text import Inventory, Text
 
 _FIELDS = ("names", "universal", "groups", "leaves", "sides", "orders", "endings")
 

@@ -44,4 +44,44 @@ def _check_tensors_of_1(tensors: dict[str, Tensor]) -> None:
             raise ValueError(f"{name} is damaged")
 
 
-MIGRATIONS = [from_1]
+def from_2(header: Header, tensors: dict[str, Tensor]) -> Header:
+    """Format 2 had one classifier and one model, where format 3 has a tokeniser and steps."""
+    settings = header["settings"]
+    for own in (settings, *settings.get("stage_settings", ())):
+        if own["prior"]["name"] == "function_head_full":
+            own["prior"]["name"] = "function_head"
+    if header["kind"] == "checkpoint":
+        return header
+    classifier, structure = header["classifier"], header["structure"]
+    tokeniser = {"name": "icu.v1"} | classifier.pop("orthography")
+    tagger, encoder, steps = classifier.pop("tagger"), classifier.pop("probe"), []
+    if tagger:
+        learned, fills_gaps = classifier["learned"], classifier["scheme"] != "predicted"
+        fields = {"tagger": tagger, "universal": classifier["universal"], "marks": learned["marks"]}
+        fields |= {"encoder": encoder, "encoder_checksum": learned.get("encoder_checksum")}
+        steps.append({"name": "tagger.v1", "fields": fields | {"fills_gaps": fills_gaps}})
+        classifier |= {"scheme": "upos", "learned": {}}
+    if header["model"] == "universal":
+        structure["reads_tagger"] = structure.pop("from_words")
+    if header["model"] == "crf_autoencoder":
+        structure |= {"decoder": "categorical", "decoder_options": {}}
+    for name in list(tensors):
+        part, _, rest = name.partition("/")
+        new = {"tagger": f"0/{rest}", "probe": f"0/layer/{rest}"}.get(part, f"{len(steps)}/{name}")
+        tensors[new] = tensors.pop(name)
+    fields = {name: header[name] for name in ("model", "structure", "classifier", "decoding")}
+    name = "neural_parser.v1" if header["model"] == "universal" else "induction.v1"
+    steps.append({"name": name, "fields": fields})
+    kept = {name: header[name] for name in ("kind", "annotated", "settings")}
+    return kept | {"tokeniser": tokeniser, "steps": steps}
+
+
+MIGRATIONS = [from_1, from_2]
+
+# Up to format 2, `prior=function_head` meant these rules. A run that began with them keeps them.
+SHORT_FUNCTION_HEAD_RULES = {
+    "VERB": ["VERB", "NOUN", "PRON", "ADV", "ADP"],
+    "NOUN": ["NOUN", "ADJ", "DET", "NUM", "CCONJ"],
+    "ADJ": ["ADV"],
+    "ADP": ["NOUN"],
+}

@@ -25,7 +25,7 @@ class Gold:
         self.known = self.heads != UNKNOWN
 
     def correct(self, heads: Ints) -> Flags:
-        """Which scored words have a known head, and that one in `heads`."""
+        """Flag the scored words whose known head is the one in `heads`."""
         return np.asarray((self.prune(heads) == self.heads) & self.known)
 
     def prune(self, heads: Ints) -> Ints:
@@ -43,7 +43,7 @@ def percent(correct: Flags) -> float | None:
 
 
 def retrieval(correct: int, found: int, wanted: int) -> dict[str, float | None]:
-    """In percent, where `correct` things are among both those `found` and those `wanted`."""
+    """Compute precision, recall and F1 in percent. The `correct` are both `found` and `wanted`."""
     return {
         "precision": 100 * correct / found if found else None,
         "recall": 100 * correct / wanted if wanted else None,
@@ -52,6 +52,6 @@ def retrieval(correct: int, found: int, wanted: int) -> dict[str, float | None]:
 
 
 def agreement(heads: Ints) -> NDArray[np.float64]:
-    """For each of `[runs, words]`, the percentage of its arcs that another run has, on average."""
+    """Return the mean percentage of each run's arcs that another has, given `[runs, words]`."""
     shared = np.array([(heads == run).mean(1).sum() - 1 for run in heads])
     return np.asarray(100 * shared / (len(heads) - 1))

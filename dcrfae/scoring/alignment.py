@@ -39,7 +39,7 @@ def check_aligned(gold: Corpus, system: Corpus) -> None:
 
 
 def matching_words(gold: Corpus, system: Corpus, punctuation: Flags, wanted: Ints) -> Ints:
-    """For each of the system's words, its index among the gold words.
+    """Return the index of each of the system's words among the gold words.
 
     The system may lack all `punctuation`, all sentences but those `wanted`, or both.
     """
@@ -59,7 +59,7 @@ def matching_words(gold: Corpus, system: Corpus, punctuation: Flags, wanted: Int
 
 
 def placed_heads(gold: Corpus, system: Corpus, words: Ints) -> Ints:
-    """The system's heads for all gold words, given `matching_words`. The others get UNKNOWN."""
+    """Place the system's heads on the gold words, by `matching_words`. The others get UNKNOWN."""
     own = read_heads(system)
     positions = (np.arange(len(gold.forms)) - gold.per_word(gold.offsets[:-1]) + 1)[words]
     governors = system.per_word(system.offsets[:-1]) + np.maximum(own - 1, 0)

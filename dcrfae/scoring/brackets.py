@@ -15,7 +15,9 @@ def bracket_scores(gold: Gold, heads: Ints) -> dict[str, float | None]:
 
 
 def _spans(heads: Ints, sentences: Ragged, counted: Flags) -> set[tuple[int, int]]:
-    """The first and last word of each subtree, unless it spans one word or the whole sentence."""
+    """Return the first and last word of each subtree, unless it spans one word or the whole
+    sentence.
+    """
     first, last = np.arange(len(heads)), np.arange(len(heads))
     ancestors = np.where(heads > 0, heads - 1 + sentences.per_word(sentences.offsets[:-1]), -1)
     while (below := ancestors >= 0).any():  # each round doubles the depth that is covered

@@ -10,7 +10,7 @@ def many_to_one(gold: ArrayLike, classes: ArrayLike) -> float:
 
 
 def v_measure(gold: ArrayLike, classes: ArrayLike) -> float:
-    """The harmonic mean of homogeneity and completeness (Rosenberg and Hirschberg 2007)."""
+    """Return the harmonic mean of homogeneity and completeness (Rosenberg and Hirschberg 2007)."""
     joint = _joint(gold, classes)
     apart = _entropy(joint.sum(0)) + _entropy(joint.sum(1))
     return 200 * (1 - _entropy(joint) / apart) if joint.size > 1 else 100.0

@@ -8,12 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from dcrfae.classes.universal import UniversalMap
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.given import gold_trees
-from dcrfae.corpus.parse import Parse
-from dcrfae.corpus.sentences import BLANK, UNIVERSAL_TAGS
+from dcrfae.corpus.sentences import BLANK, UNIVERSAL_TAGS, Parse
+from dcrfae.corpus.universal_tags import UniversalMap
 from dcrfae.scoring.accuracy import LENGTH_LIMITS, Gold
 from dcrfae.scoring.brackets import bracket_scores
 from dcrfae.scoring.breakdowns import breakdowns
@@ -30,7 +29,7 @@ def score(
     punctuation: bool = False,
     max_length: int | None = None,
 ) -> dict[str, Any]:
-    """The figures of `dcrfae evaluate`, for a `Parse` or a list of heads of each sentence."""
+    """Return the figures of `dcrfae evaluate`, for each sentence's `Parse` or heads."""
     if not isinstance(gold, Corpus):
         raise InputError("score takes the gold corpus first; make one with dcrfae.read(path)")
     if max_length is not None:
@@ -77,7 +76,7 @@ def _of_one_side(reference: Reference, runs: list[Predicted]) -> dict[str, Any]:
 def _combined(
     runs: list[dict[str, Any]], statistic: Callable[[list[float]], float], least: int
 ) -> dict[str, Any]:
-    """Each figure's statistic over the runs that have it, if at `least` so many do."""
+    """Take each figure's statistic over the runs that have it, if at `least` so many do."""
     result: dict[str, Any] = {}
     for key in dict.fromkeys(key for run in runs for key in run):
         values = [run[key] for run in runs if run.get(key) is not None]

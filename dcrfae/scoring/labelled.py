@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from dcrfae.classes.relations import in_ud_case
 from dcrfae.core.arrays import Flags
 from dcrfae.corpus.given import without_guesses
-from dcrfae.corpus.sentences import BLANK, UPOS
+from dcrfae.corpus.relations import in_ud_case
+from dcrfae.corpus.sentences import BLANK
 from dcrfae.scoring.accuracy import percent
 from dcrfae.scoring.labels import by_relation, real_tags, without_subtypes
 from dcrfae.scoring.predicted import Predicted
@@ -33,18 +33,20 @@ def labelled_figures(reference: Reference, system: Predicted) -> dict[str, Any]:
 
 
 def labelled_correctly(reference: Reference, system: Predicted) -> Flags:
-    """Which scored words have the gold head and the gold relation."""
+    """Flag the scored words that have the gold head and the gold relation."""
     assert system.relations is not None
     same = without_subtypes(system.relations)[reference.gold.scored] == reference.relations
     return np.asarray(reference.gold.correct(system.heads) & same & reference.labelled)
 
 
 def _upos(reference: Reference, system: Predicted) -> float | None:
-    """None if the system's tags are those of the gold file: then it was given them."""
+    """Score the tags, unless they all equal the gold ones, which means that the system was given
+    them.
+    """
     if system.tags is None or not real_tags(reference.gold.corpus.upos):
         return None
     gold, own = (np.array(tags, dtype=object) for tags in (reference.gold.corpus.upos, system.tags))
-    is_given = np.array(without_guesses(reference.gold.corpus, [UPOS]).upos, object) != BLANK
+    is_given = np.array(without_guesses(reference.gold.corpus, ["upos"]).upos, object) != BLANK
     if not ((own != gold) & (own != BLANK) & is_given).any():
         return None
     return percent((own == gold)[reference.gold.scored & is_given])

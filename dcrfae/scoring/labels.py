@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from dcrfae.classes.relations import base, in_ud_case
 from dcrfae.core.arrays import Array
 from dcrfae.corpus.placeholders import FILLERS
+from dcrfae.corpus.relations import base, in_ud_case
 from dcrfae.corpus.sentences import UNIVERSAL_TAGS
 from dcrfae.scoring.accuracy import retrieval
 
@@ -16,12 +16,12 @@ _NO_TAGS = {"X", "PUNCT"}  # all that a parser without a tagger writes
 
 
 def real_relations(relations: Sequence[str]) -> Sequence[str] | None:
-    """The relations, unless all of them only fill the column."""
+    """Return the relations, unless all of them only fill the column."""
     return relations if {own.lower() for own in set(relations)} - FILLERS else None
 
 
 def real_tags(tags: Sequence[str]) -> Sequence[str] | None:
-    """The tags, unless all of them only fill the column or are not universal."""
+    """Return the tags, unless all of them only fill the column or are not universal."""
     return tags if set(tags) & (UNIVERSAL_TAGS - _NO_TAGS) else None
 
 
@@ -35,7 +35,7 @@ def without_subtypes(relations: Sequence[str]) -> Array:
 
 
 def by_relation(correct: Array, found: Array, wanted: Array) -> dict[str, Any]:
-    """From the relations of the correct arcs, the system's and gold's. The commonest is first."""
+    """Score each relation, the commonest first, from those of the correct, system and gold arcs."""
     hits, system, gold = Counter(correct), Counter(found), Counter(wanted)
     return {
         name: retrieval(hits[name], system[name], gold[name]) | {"words": gold[name]}

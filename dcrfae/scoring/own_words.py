@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from dcrfae.classes.universal import UniversalMap
 from dcrfae.core.arrays import Array, Flags, Ints
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.given import without_guesses
 from dcrfae.corpus.heads import UNKNOWN, prune, read_heads
-from dcrfae.corpus.sentences import BLANK, UPOS
+from dcrfae.corpus.sentences import BLANK
+from dcrfae.corpus.universal_tags import UniversalMap
 from dcrfae.scoring.accuracy import retrieval
 from dcrfae.scoring.alignment import DifferentWords
 from dcrfae.scoring.labels import by_relation, real_relations, real_tags, without_subtypes
@@ -110,7 +110,7 @@ class _Comparison:
             raise InputError(f"{place}: the word has no head, but has one in the gold file")
 
     def figures(self) -> dict[str, Any]:
-        sides = without_guesses(self.gold, [UPOS]).upos, self.system.upos
+        sides = without_guesses(self.gold, ["upos"]).upos, self.system.upos
         tags, own_tags = (np.array(side, dtype=object) for side in sides)
         is_tagged = all(map(real_tags, sides))
         counted = {
@@ -136,13 +136,15 @@ class _Comparison:
         return self._counted(is_right, self.has_head & (self.relations != BLANK))
 
     def _counted(self, is_right: Array, is_known: Array) -> tuple[Flags, Flags, Flags]:
-        """The system's words that are correct, those that count, and the gold words that count."""
+        """Return the system's words that are correct, those that count, and the gold words that
+        count.
+        """
         found = self.own_scored & is_known[self.nearest]
         return found & self.is_paired & is_right, found, self.scored & is_known
 
 
 def _governors(corpus: Corpus, kept: Flags) -> Ints:
-    """For each kept word, the index of its nearest kept ancestor, or _ROOT or _NO_HEAD."""
+    """Return the index of each kept word's nearest kept ancestor, or _ROOT or _NO_HEAD."""
     words, heads = np.flatnonzero(kept), prune(read_heads(corpus), corpus, kept)
     counts = corpus.count(kept)
     first = np.repeat(np.cumsum(counts) - counts, counts)

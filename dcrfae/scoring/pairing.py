@@ -19,7 +19,7 @@ Queue = deque[Word]
 
 
 def partners(gold: list[Word], system: list[Word]) -> Ints:
-    """For each of the system's words, the index of its gold word, or UNPAIRED."""
+    """Return the index of each system word's gold word, or UNPAIRED."""
     result = np.full(len(system), UNPAIRED)
     for ours, theirs in _pairs(deque(gold), deque(system)):
         result[theirs.number] = ours.number
@@ -37,7 +37,7 @@ def _pairs(gold: Queue, system: Queue) -> Iterator[tuple[Word, Word]]:
 
 
 def _earlier(gold: Queue, system: Queue) -> Queue:
-    """The one whose next word starts first; on a tie, gold."""
+    """Choose the one whose next word starts first. Gold wins a tie."""
     return min(filter(None, (gold, system)), key=lambda queue: queue[0].start)
 
 
@@ -64,7 +64,7 @@ def _take_stretch(gold: Queue, system: Queue) -> tuple[list[Word], list[Word]]:
 
 
 def _common_subsequence(gold: list[Word], system: list[Word]) -> Iterator[tuple[Word, Word]]:
-    """Of several longest ones, that which passes over gold words first."""
+    """Find a longest common subsequence. In a tie it passes over gold words first."""
     forms = np.array([word.form for word in system], dtype=object)
     longest = np.zeros((len(gold) + 1, len(system) + 1), dtype=np.int32)  # of gold[i:], system[j:]
     for i in reversed(range(len(gold))):

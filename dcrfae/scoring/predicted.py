@@ -19,7 +19,10 @@ class Predicted(NamedTuple):
 
     @classmethod
     def placed(cls, gold: Corpus, system: Corpus, words: Ints) -> Self:
-        """For all gold words, given `matching_words`. Those that the system lacks are unknown."""
+        """Place the prediction on the gold words, by `matching_words`.
+
+        Missing words are unknown.
+        """
 
         def spread(labels: Sequence[str] | None) -> list[str] | None:
             if labels is None:

@@ -9,7 +9,7 @@ _FEW_SENTENCES = 30
 
 
 def evaluation(figures: dict[str, Any]) -> str:
-    """The figures of `figures_of` or `aligned_figures`, as text."""
+    """Format the figures of `figures_of` or `aligned_figures` as text."""
     if "aligned" in figures:
         return _aligned(figures)
     sides = {"system": figures}
@@ -44,7 +44,7 @@ def _by_relation(figures: dict[str, Any]) -> list[str]:
 
 
 def _labelled(figures: dict[str, Any], rows: dict[str, Any]) -> list[str]:
-    """Only the columns that some system has."""
+    """Format the labelled scores, in only the columns that some system has."""
     keys = [key for key in ("las", "upos") if any(row[key] is not None for row in rows.values())]
     if not keys:
         return []

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from dcrfae.classes.schemes.gold import universal_or_written
-from dcrfae.classes.universal import PUNCT, UniversalMap
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.heads import UNKNOWN, check_heads
 from dcrfae.corpus.sentences import BLANK
+from dcrfae.corpus.universal_tags import PUNCT, UniversalMap
 from dcrfae.scoring.accuracy import Gold
 from dcrfae.scoring.alignment import matching_words
 from dcrfae.scoring.labels import real_relations, without_subtypes
 from dcrfae.scoring.predicted import Predicted
+from dcrfae.word_classes.schemes.gold import universal_or_written
 
 
 class Reference:
@@ -49,7 +49,7 @@ class Reference:
         self.labelled = self.gold.known & (self.relations != BLANK) & has_relations
 
     def predicted_by(self, system: Corpus) -> Predicted:
-        """What the system says of each word of `gold.corpus`."""
+        """Return what the system says of each word of `gold.corpus`."""
         words = matching_words(self._corpus, system, self._marks, self._sentences)
         if not np.isin(self._words[self.gold.scored], words).all():
             raise InputError(

@@ -21,7 +21,7 @@ class Difference(NamedTuple):
 
 
 def compare(ours: Ints, theirs: Ints, words: Ints, samples: int = SAMPLES) -> Difference:
-    """The difference between two systems' mean accuracies, by the bootstrap.
+    """Bootstrap the difference between two systems' mean accuracies.
 
     `ours` and `theirs` are `[seeds, sentences]`: how many of a sentence's `words` a seed has right.
     Sentences are drawn for both systems together, and seeds for each on its own.
@@ -40,7 +40,7 @@ def compare(ours: Ints, theirs: Ints, words: Ints, samples: int = SAMPLES) -> Di
 def _over_sentences(
     gains: Floats, words: Ints, samples: int, random: np.random.Generator
 ) -> Floats:
-    """The gain in points on each sample of the sentences."""
+    """Return the gain in points on each sample of the sentences."""
     rows = max(1, _AT_ONCE // len(words))
     differences = []
     for start in range(0, samples, rows):
@@ -50,7 +50,7 @@ def _over_sentences(
 
 
 def _over_seeds(accuracies: Floats, samples: int, random: np.random.Generator) -> Floats:
-    """How far the mean of each sample of the n seeds lies from the mean of all.
+    """Return how far the mean of each sample of the n seeds lies from the mean of all.
 
     A plain bootstrap of a few seeds is too narrow, since it takes their spread s for known.
     Scaling by √(n / χ²ₙ₋₁) gives it the width of Student's t · s / √n.

@@ -7,7 +7,7 @@ _HEADINGS |= {"uas": "UAS", "las": "LAS", "upos": "UPOS"}
 
 
 def table(title: str, rows: Mapping[str, Mapping[str, float | str | None]]) -> str:
-    """A line for each entry of `rows`, and a column for each of their keys."""
+    """Make a line for each entry of `rows`, and a column for each of their keys."""
     keys = list(next(iter(rows.values())))
     lines = [[title, *(_HEADINGS.get(key, key) for key in keys)]]
     for name, row in rows.items():

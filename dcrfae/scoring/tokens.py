@@ -24,7 +24,9 @@ class Tokenised:
 
     @cached_property
     def multiword(self) -> dict[int, tuple[int, str]]:
-        """Each multiword token's number of words and its form, by the index of its first word."""
+        """Return each multiword token's number of words and its form, by the index of its first
+        word.
+        """
         return {
             start + before: (count, form)
             for start, notes in zip(self.corpus.offsets.tolist(), self.corpus.notes, strict=False)
@@ -33,7 +35,7 @@ class Tokenised:
 
     @cached_property
     def tokens(self) -> dict[int, str]:
-        """Each token as it is written, by the index of its first word."""
+        """Return each token as it is written, by the index of its first word."""
         tokens, word, forms = {}, 0, self.corpus.forms
         while word < len(forms):
             count, tokens[word] = self.multiword.get(word, (1, forms[word]))
@@ -63,7 +65,10 @@ class Tokenised:
         return {(words[span.start].start, words[span.stop - 1].end) for span in self.corpus.spans()}
 
     def word_at(self, place: int) -> int:
-        """The first word of the token that has this character; past the text, their number."""
+        """Find the first word of the token that has this character.
+
+        Past the text, it is their number.
+        """
         return bisect_right(self.words, place, key=lambda word: word.end)
 
 

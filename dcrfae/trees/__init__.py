@@ -4,8 +4,6 @@
 short forms of its commonest methods.
 """
 
-import warnings
-
 from torch import Tensor
 
 from dcrfae.trees import checks as _checks
@@ -18,7 +16,8 @@ __all__ = ["TreeDistribution", "argmax", "log_partition", "marginals"]
 def argmax(
     scores: Tensor, lengths: _checks.Lengths, *, projective: bool = True, backend: str = "auto"
 ) -> Tensor:
-    """The best tree, as `heads[b, child]` of shape `[batch, n + 1]`; 0 at index 0 and in padding.
+    """Return the best tree, as `heads[b, child]` of shape `[batch, n + 1]`; 0 at index 0 and in
+    padding.
 
     The result is always a tree, even where every tree has a forbidden arc.
     """
@@ -29,21 +28,17 @@ def log_partition(
     scores: Tensor, lengths: _checks.Lengths, *, projective: bool = True, backend: str = "auto"
 ) -> Tensor:
     """log Z = log Σ_y exp(score of y), of shape `[batch]`. Its gradient is the marginals."""
-    _checks.tensor("scores", scores)
-    if _gradients.is_recorded(scores):
-        scores = scores.clone()  # the caller may change them in place before the backward pass
-    return TreeDistribution(scores, lengths, projective, backend=backend).log_partition()
+    return TreeDistribution(_own(scores), lengths, projective, backend=backend).log_partition()
 
 
 def marginals(
     scores: Tensor, lengths: _checks.Lengths, *, projective: bool = True, backend: str = "auto"
 ) -> Tensor:
-    """Each arc's probability, shaped as `scores` and detached; 0 where every tree is forbidden."""
+    """Return each arc's probability, shaped as `scores`; it is 0 where every tree is forbidden."""
+    return TreeDistribution(_own(scores), lengths, projective, backend=backend).marginals()
+
+
+def _own(scores: Tensor) -> Tensor:
+    """The caller may change the scores in place before the backward pass."""
     _checks.tensor("scores", scores)
-    if _gradients.is_recorded(scores):
-        warnings.warn(
-            "trees.marginals has no gradient: use TreeDistribution(scores, lengths).marginals() "
-            "for one, or pass scores.detach()",
-            stacklevel=2,
-        )
-    return TreeDistribution(scores.detach(), lengths, projective, backend=backend).marginals()
+    return scores.clone() if _gradients.is_recorded(scores) else scores

@@ -5,13 +5,13 @@ from torch import Tensor
 
 
 def words(scores: Tensor, lengths: Tensor) -> Tensor:
-    """`[batch, n + 1]`: true for the words, false for the root and the padding."""
+    """Flag the words of `[batch, n + 1]`, and not the root or the padding."""
     position = torch.arange(scores.shape[1], device=scores.device)
     return (position > 0) & (position <= lengths.to(scores.device, non_blocking=True)[:, None])
 
 
 def arcs_among(is_word: Tensor) -> Tensor:
-    """`[batch, head, child]`: true from the root or one of these words to another of them."""
+    """Flag the `[batch, head, child]` arcs among these words, and from the root to them."""
     position = torch.arange(is_word.shape[1], device=is_word.device)
     is_head = is_word | (position == 0)
     return is_head[:, :, None] & is_word[:, None] & (position[:, None] != position)
@@ -28,13 +28,13 @@ def read(scores: Tensor, lengths: Tensor, valence: bool = False) -> Tensor:
 
 
 def undefined(scores: Tensor, lengths: Tensor, valence: bool = False) -> Tensor:
-    """As `read`, but only in the sentences where NaN or +inf is read."""
+    """Flag the cells of `read`, but only in the sentences where NaN or +inf is read."""
     is_read = read(scores, lengths, valence)
     return is_read & (is_read & ~(scores < torch.inf)).flatten(1).any(1)[:, None, None]
 
 
 def with_nan(log_z: Tensor, marginals: Tensor, is_undefined: Tensor) -> tuple[Tensor, Tensor]:
-    """The sums, with NaN for the undefined sentences. `marginals` is empty if not asked for."""
+    """Set the undefined sentences' sums to NaN. `marginals` is empty if it was not asked for."""
     is_spoilt = is_undefined.flatten(1).any(1)
     if len(marginals):
         marginals = marginals.masked_fill(is_spoilt[:, None, None], 0)

@@ -70,7 +70,7 @@ def _driver_problem() -> str | None:
             return None
     if said:  # as when the driver is too old for this build
         cause = first_line(said[0].message).removeprefix("CUDA initialization: ").partition(". ")[0]
-        return f"PyTorch cannot start CUDA ({cause}); see docs/install.md"
+        return f"PyTorch cannot start CUDA ({cause}); see docs/reference/install.md"
     return NO_GPU
 
 
@@ -81,10 +81,10 @@ def _pytorch_problem(gpu: torch.device) -> str | None:
         with warnings.catch_warnings(action="ignore"):  # they take many lines to say the same
             torch.ones(2, device=gpu).sum().item()
     except RuntimeError as error:
-        return f"this PyTorch cannot use {gpu} ({first_line(error)}); see docs/install.md"
+        return f"this PyTorch cannot use {gpu} ({first_line(error)}); see docs/reference/install.md"
     return None
 
 
 def device_for_networks(name: str) -> torch.device:
-    """For ordinary PyTorch work, which needs no kernels of ours."""
+    """Choose the device for ordinary PyTorch work, which needs no kernels of ours."""
     return choose_device(name, "torch_struct").device

@@ -49,12 +49,12 @@ class TreeDistribution:
 
     @property
     def scores(self) -> Tensor:
-        """As they were given, without the mask."""
+        """Return the scores as they were given, without the mask."""
         return self._scores
 
     @property
     def lengths(self) -> Tensor:
-        """As int64, on the CPU."""
+        """Return the lengths as int64, on the CPU."""
         return self._lengths
 
     @property
@@ -70,7 +70,7 @@ class TreeDistribution:
         return self._valence
 
     def argmax(self) -> Tensor:
-        """The best tree, as `heads[b, child]` of shape `[batch, n + 1]`; 0 where no word is.
+        """Return the best tree, as `heads[b, child]` of shape `[batch, n + 1]`; 0 where no word is.
 
         The result is always a tree, even where every tree is forbidden.
         """
@@ -83,14 +83,16 @@ class TreeDistribution:
         return constant(self._engine.sums, self._packed().detach(), self._lengths, False)[0]
 
     def marginals(self) -> Tensor:
-        """Each arc's probability, shaped as `scores`; all 0 where every tree is forbidden."""
+        """Return each arc's probability, shaped as `scores`; all 0 if no tree is allowed."""
         marginals = self._sums()[1]
         if self._valence is None:
             return marginals.clone()
         return with_valence.with_sides(marginals, None)
 
     def valence_marginals(self) -> Tensor:
-        """`[batch, n + 1, 2]`: each word's probability of having a child on its left, and right."""
+        """Return each word's probability of having a child on its left and right, as `[batch, n +
+        1, 2]`.
+        """
         if not self._projective:
             raise ValueError("valence_marginals needs projective trees")
         trees = self if self._valence is not None else self._in_float64(needs_valence=True)
@@ -154,7 +156,7 @@ class TreeDistribution:
         return self._sample(self._packed(needs_valence=True).detach(), count, seed)
 
     def top_k(self, k: int) -> Tensor:
-        """The k best trees, best first, `[k, batch, n + 1]`; all -1 once the trees run out."""
+        """Return the k best trees in order, as `[k, batch, n + 1]`, with -1 once they run out."""
         k = checks.count("k", k)
         return self._top_k(self._packed(needs_valence=True).detach(), k)
 
@@ -163,7 +165,7 @@ class TreeDistribution:
         return torch.float64 if self._scores.dtype == torch.float64 else torch.float32
 
     def _packed(self, needs_valence: bool = False) -> Tensor:
-        """The scores as kernels take them: masked, and with any valence in the unused cells."""
+        """Return the scores as kernels take them: masked, with any valence in unused cells."""
         scores = self._scores.to(self._dtype)
         if self._allowed is not None:
             scores = scores.where(self._allowed, -torch.inf)
@@ -187,7 +189,9 @@ class TreeDistribution:
         return self._known_sums
 
     def _in_float64(self, needs_valence: bool = False) -> "TreeDistribution":
-        """The same distribution, for results that are small differences of large sums."""
+        """Return the same distribution in float64, for results that are small differences of large
+        sums.
+        """
         scores, valence = self._scores, self._valence
         if valence is None and needs_valence:
             valence = scores.new_zeros(*scores.shape[:2], 2)
@@ -196,7 +200,10 @@ class TreeDistribution:
         return self._with(scores.double(), valence)
 
     def _can_use(self, is_marked: Tensor) -> Tensor:
-        """`[batch]`: whether an allowed tree has a marked cell. A marginal might round to 0."""
+        """Flag the sentences in which an allowed tree has a marked cell.
+
+        A marginal might round to 0.
+        """
         is_open = ~self._packed().isneginf()
         is_marked = is_marked & is_open
         is_marked = is_marked & cells.read(is_open, self._lengths, self._valence is not None)
@@ -223,7 +230,7 @@ class TreeDistribution:
     # What follows differs under a constraint: see `constrained.py`.
 
     def _with(self, scores: Tensor, valence: Tensor | None) -> "TreeDistribution":
-        """Over the same trees."""
+        """Make a distribution over the same trees, with other scores."""
         return TreeDistribution(
             scores, self._lengths, self._projective, self._allowed, valence, self._backend
         )

@@ -55,7 +55,7 @@ class Fragments:
     def covariance(
         self, scores: Tensor, lengths: Tensor, marginals: Tensor, direction: Tensor
     ) -> Tensor:
-        """The derivative of `marginals` as the scores move along `direction`."""
+        """Return the derivative of `marginals` as the scores move along `direction`."""
         is_unused, found = marginals == 0, np.zeros(scores.shape)
         along = direction.masked_fill(is_unused, 0).cpu().double().contiguous().numpy()
         for row, circuit, own, length in self._circuits(scores, lengths):
@@ -92,7 +92,7 @@ class Fragments:
     def _circuits(
         self, scores: Tensor, lengths: Tensor
     ) -> Iterator[tuple[int, CircuitOf, Array, Array]]:
-        """Each sentence that has a tree: its row, its circuit, and itself as a batch of one."""
+        """Yield the row, the circuit and a batch of one for each sentence that has a tree."""
         has_tree = self.sums(scores, lengths, False)[0].isfinite()
         grids, counts = self._on_host(scores).numpy().copy(), lengths.contiguous().numpy()
         grids[:, 0, 0] = -np.inf

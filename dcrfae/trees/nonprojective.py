@@ -9,7 +9,7 @@ from dcrfae.trees.cpu import matrix_tree as compiled
 
 
 def argmax(scores: Tensor, lengths: Tensor) -> Tensor:
-    """On the host, whatever the device."""
+    """Find the best tree on the host, whatever the device."""
     if scores.is_meta:
         return scores.new_empty(scores.shape[:2], dtype=torch.int64)
     return launch.best_trees(chu_liu_edmonds, scores.cpu(), lengths).to(scores.device)

@@ -23,7 +23,9 @@ def covariance(
     projective: bool,
     has_valence: bool,
 ) -> Tensor:
-    """The derivative of `marginals` as the scores move along `direction`; all are of one shape."""
+    """Return the derivative of `marginals` as the scores move along `direction`; all are of one
+    shape.
+    """
     if not has_valence:
         scores = valence.with_sides(scores, None)
     is_unused = marginals == 0
@@ -53,7 +55,7 @@ def sample(scores: Tensor, lengths: Tensor, projective: bool, count: int, seed: 
 
 
 def top_k(scores: Tensor, lengths: Tensor, projective: bool, k: int) -> Tensor:
-    """`[k, batch, n + 1]`, with -1 as for `sample`, and once a sentence's trees run out."""
+    """Return `[k, batch, n + 1]`, with -1 as for `sample`, and once a sentence's trees run out."""
     on_host = scores.cpu().double()
     rows = _engine(projective).sums(on_host, lengths, False)[0].isfinite().numpy()
     search = best_derivations.top_k if projective else best_arborescences.top_k

@@ -25,12 +25,12 @@ def sums(scores: Tensor, lengths: Tensor, with_arcs: bool) -> tuple[Tensor, Tens
 
 
 def sides(grid: Tensor) -> Tensor:
-    """The cells of valence, as `[batch, word, left or right]`."""
+    """Return the cells of valence, as `[batch, word, left or right]`."""
     return torch.stack([grid[:, :, 0], grid.diagonal(dim1=1, dim2=2)], -1)
 
 
 def with_sides(grid: Tensor, values: Tensor | None) -> Tensor:
-    """`grid` with other `sides`, or with 0 for them."""
+    """Return `grid` with other `sides`, or with 0 for them."""
     grid = grid.clone()
     grid[:, :, 0] = 0 if values is None else values[..., 0]
     grid.diagonal(dim1=1, dim2=2)[:] = 0 if values is None else values[..., 1]

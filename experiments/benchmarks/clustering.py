@@ -11,10 +11,10 @@ import numpy as np
 
 from benchmarks.commands import Rows, python
 from dcrfae import read
-from dcrfae.classes.induction.brown import brown
-from dcrfae.classes.induction.exchange import clark
-from dcrfae.classes.induction.stream import BREAK, Stream
 from dcrfae.core.arrays import Ints
+from dcrfae.word_classes.clustering.brown import brown
+from dcrfae.word_classes.clustering.exchange import clark
+from dcrfae.word_classes.clustering.stream import BREAK, Stream
 
 _CLASSES = 50
 _TOKENS, _TYPES, _STATES = 1_000_000, 20_000, 200

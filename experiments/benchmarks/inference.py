@@ -17,7 +17,7 @@ import torch
 from torch import Tensor
 
 from dcrfae import read, trees
-from dcrfae.classes.universal import UniversalMap
+from dcrfae.corpus.universal_tags import UniversalMap
 
 Call = Callable[[], Tensor]
 Batches = list[tuple[Tensor, Tensor]]

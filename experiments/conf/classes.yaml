@@ -5,7 +5,6 @@ defaults:
   - _self_
 
 results: ${root:}/experiments/results/classes.csv
-page: plain-text.md
 studies: [raw, learning_curve, poster]  # and embedding, which downloads its encoders
 
 languages:

@@ -29,6 +29,7 @@ plans:
       a third of the arcs: [100]
       UDPipe 1: [20, 100]
   ablation:
+    page: research/universal.md  # the others are in guide/accuracy.md
     split: dev
     unit: trees
     sizes:
@@ -43,7 +44,6 @@ plans:
       pick=useful: [600]
       pick=random: [600]
   words:
-    page: from-words.md
     split: test
     unit: trees
     sizes:
@@ -52,7 +52,6 @@ plans:
       words, order and list: [0]
       the better chain: [0]
   encoder:
-    page: from-words.md
     split: "test:100"  # since the encoder is slow without a GPU
     unit: trees
     sizes:

@@ -5,7 +5,6 @@ defaults:
   - _self_
 
 results: ${root:}/experiments/results/poster.csv
-page: poster.md
 studies: [gold_tags, induced_classes, other_models]
 
 nltk_data: ${oc.env:NLTK_DATA,nltk_data}  # holds corpora/reuters and corpora/brown

@@ -5,7 +5,6 @@ defaults:
   - _self_
 
 results: ${root:}/experiments/results/presets.csv
-page: presets.md
 studies: [accuracy, world, ablation, seeds]
 
 tables:

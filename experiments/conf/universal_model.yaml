@@ -12,10 +12,10 @@ reordered: 0.4  # the share of them that are put in an invented word order
 lr: 0.004
 p: 0.1
 seed: 0
-tagger_steps: 600  # of each guesser; the judge has five times as many
+tagger_steps: 600  # of each initial tagger; the refiner has five times as many
 encoder_words: 1200  # of each language, for the layer on a pretrained encoder; 0 for none
 
-# Only treebanks whose licence allows commercial use. docs/universal.md credits them.
+# Only treebanks whose licence allows commercial use. dcrfae/steps/weights/CREDITS.md credits them.
 treebanks:
   afrikaans: world/afrikaans/train.*
   armenian: world/armenian/train.*

@@ -12,14 +12,14 @@ import torch
 
 import dcrfae
 from dcrfae import Corpus
-from dcrfae.classes.tagging.probe import TAUGHT_ENCODER
 from dcrfae.core.files import write_text
 from dcrfae.corpus.heads import read_heads
 from dcrfae.corpus.sentences import BLANK
-from dcrfae.corpus.writing import Writer
-from dcrfae.models.universal import word_order
-from dcrfae.pipeline.choosing import choose
-from studies.tagging import commonest
+from dcrfae.pipeline.processing import provided_by
+from dcrfae.pipeline.suggest import choose
+from dcrfae.steps import word_order
+from dcrfae.steps.tagger.pretrained_layer import TAUGHT_ENCODER
+from dcrfae.steps.tagger.pretraining import commonest
 
 Figures = dict[str, float]
 
@@ -57,7 +57,7 @@ class Given(NamedTuple):
         gaps = np.bincount(bins, (confidence - is_right)[is_word])
         error = 100 * np.abs(gaps).sum() / len(bins)
         figures = {"uas": scores["all"], "las": scores["las"], "calibration": error}
-        return figures | ({"upos": scores["upos"]} if parser._classifier.tagger else {})
+        return figures | ({"upos": scores["upos"]} if "upos" in provided_by(parser.steps) else {})
 
 
 def perform(trial: Trial, folder: Path, weights: str) -> Figures:
@@ -101,7 +101,7 @@ def _suggested(pick: str) -> Callable[[Given], Figures]:
         parser = given.fit(given.text, trees)
         words = _ROUND if pick == "useful" else given.size  # chance learns nothing between rounds
         for _ in range(given.size // words):
-            trees += given.text.select(choose(parser._pipeline, given.text, words, pick, seed=0))
+            trees += given.text.select(choose(parser, given.text, words, pick, seed=0))
             parser = given.fit(given.text, trees)
         return given.figures(parser)
 
@@ -140,7 +140,7 @@ def _udpipe(given: Given) -> Figures:
 
     error, sentences = udpipe.ProcessingError(), udpipe.Sentences()
     reader, sentence = udpipe.InputFormat.newConlluInputFormat(), udpipe.Sentence()
-    reader.setText(Writer().text(given.text[: given.size]))
+    reader.setText(given.text[: given.size].to_conllu())
     while reader.nextSentence(sentence, error):
         sentences.append(sentence)
         sentence = udpipe.Sentence()
@@ -155,9 +155,7 @@ def _udpipe(given: Given) -> Figures:
         model = udpipe.Model.load(f"{folder}/model")
         pipeline = udpipe.Pipeline(model, "conllu", "none", "", "conllu")
         blanks = [BLANK] * len(given.gold.heads)
-        parsed = pipeline.process(
-            Writer().text(replace(given.gold, heads=blanks, relations=blanks))
-        )
+        parsed = pipeline.process(given.gold.with_columns(head=blanks, deprel=blanks).to_conllu())
         Path(folder, "parsed.conllu").write_text(parsed, encoding="utf-8")
         system = dcrfae.read(Path(folder, "parsed.conllu"))
     parses = [dcrfae.Parse([h or 0 for h in s.heads], s.relations, None, []) for s in system]

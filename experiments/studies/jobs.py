@@ -13,21 +13,19 @@ from typing import Any, Literal
 import numpy as np
 
 from dcrfae import config
-from dcrfae.classes.universal import UniversalMap
 from dcrfae.core.errors import InputError
 from dcrfae.core.files import write_text
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.punctuation import attach
-from dcrfae.corpus.reading import read
+from dcrfae.corpus.universal_tags import UniversalMap
 from dcrfae.corpus.words import folded
-from dcrfae.learning.held_out import HeldOut
-from dcrfae.learning.loop import train
-from dcrfae.learning.preparing import Learner, prepare
-from dcrfae.learning.splits import SPLITS, hold_out, split_files
-from dcrfae.models.ensemble import vote
-from dcrfae.pipeline.pipeline import predict
+from dcrfae.formats.reading import read
+from dcrfae.pipeline.held_out import HeldOut, measuring
+from dcrfae.pipeline.training import Training, prepare
+from dcrfae.runs.splits import SPLITS, hold_out, split_files
 from dcrfae.scoring.accuracy import agreement
 from dcrfae.scoring.breakdowns import breakdowns
+from dcrfae.steps.parsing.ensemble import vote
 from studies.readings import READINGS
 
 Row = dict[str, str]
@@ -48,7 +46,9 @@ class Source:
     format: str | None = None
     encoding: str = "utf-8"
     hold_out: int = 0  # the last training sentences, which serve as dev
-    is_small: bool = False  # too small for short dev and test sets: see docs/results.md
+    is_small: bool = (
+        False  # too small for short dev and test sets: see docs/research/replication.md
+    )
 
     @property
     def tuned_on(self) -> str:
@@ -100,9 +100,9 @@ def perform(job: Job, device: str) -> list[Row]:
 
 
 def _perform(job: Job, device: str) -> list[Row]:
-    learner = _prepared(job, device)
+    prepared = _prepared(job, device)
     held_out = {
-        split: HeldOut(corpus, learner.classifier)
+        split: HeldOut(corpus, prepared.so_far())
         for split in (("dev", "test") if job.scope == "test" else ("dev",))
         if (corpus := load(job.source, split))
     }
@@ -113,28 +113,31 @@ def _perform(job: Job, device: str) -> list[Row]:
     is_short = job.scope in ("short", "curves") and not job.source.is_small
     if is_short:
         held_out["dev"] = held_out["dev"].short()
-    model = learner.trainer.model
-    has_curves = job.scope == "curves"
-    epochs = train(
-        learner, held_out["dev"] if has_curves else None, measures=has_curves, quiet=True
-    )
-    history = [figures for _, figures in epochs]
+    model = prepared.trees.trainer.model
+    measure = None
+    if job.scope == "curves":
+        measure = measuring(
+            prepared.so_far(), held_out["dev"].corpus, prepared.data.annotated, is_short
+        )
+    history = list(prepared.trees.reports(measure=measure, quiet=True))
 
     rows: list[Row] = [{"seed": str(seed)} for seed in job.seeds]
     if job.scope == "dev":
-        rows = [row | {"classes": str(len(learner.classifier.inventory) - 2)} for row in rows]
+        rows = [
+            row | {"classes": str(len(prepared.trees.classifier.inventory) - 2)} for row in rows
+        ]
     for split, part in held_out.items():
-        for row, heads in zip(rows, predict(model, part.corpus, part.classified), strict=True):
+        for row, heads in zip(rows, part.heads(), strict=True):
             for limit, value in part.gold.accuracies(heads).items():
                 if value is not None and (limit == "le10" or not is_short):
                     row[f"{split}_{limit}"] = f"{value:.2f}"
     if "test" in held_out:
-        for row, scores in zip(rows, _head_scores(held_out["test"].short(), model), strict=True):
+        for row, scores in zip(rows, _head_scores(held_out["test"].short()), strict=True):
             row |= scores
     if job.scope == "test" and job.source.is_small:
         parts = [corpus for split in SPLITS if (corpus := load(job.source, split))]
-        every = HeldOut(reduce(add, parts), learner.classifier).short()
-        for row, accuracies in zip(rows, every.accuracies(model), strict=True):
+        every = HeldOut(reduce(add, parts), prepared.so_far()).short()
+        for row, accuracies in zip(rows, every.accuracies(), strict=True):
             row["every_le10"] = f"{accuracies['all']:.2f}"
     if job.scope == "seeds":
         dev = held_out["dev"]
@@ -142,7 +145,9 @@ def _perform(job: Job, device: str) -> list[Row]:
             vote([(model, dev.classified.text)])[0], dev.corpus, dev.classified.punctuation
         )
         together = dev.gold.accuracies(heads)["le15"]
-        for row, share in zip(rows, agreement(model.parse(learner.trainer.text)), strict=True):
+        for row, share in zip(
+            rows, agreement(model.parse(prepared.trees.trainer.text)), strict=True
+        ):
             row |= {"agreement": f"{share:.3f}", "dev_ensemble": f"{together:.2f}"}
     if job.scope == "curves":
         for column, name in ("accuracy", "accuracy"), ("loss", "negative_viterbi_log_likelihood"):
@@ -152,7 +157,7 @@ def _perform(job: Job, device: str) -> list[Row]:
     return rows
 
 
-def _prepared(job: Job, device: str) -> Learner:
+def _prepared(job: Job, device: str) -> Training:
     settings = config.compose(**job.settings, device=device)
     settings = replace(settings, seed=job.seeds.start, seeds=len(job.seeds))
     training = load(job.source, "train")
@@ -176,14 +181,14 @@ def _word_list(corpus: Corpus) -> str:
     )
 
 
-def _head_scores(part: HeldOut, model: Any) -> list[Row]:
+def _head_scores(part: HeldOut) -> list[Row]:
     """F1 of the arcs that nouns, and that verbs, head."""
-    tags = [t.replace("PROPN", "NOUN") for t in part.classifier.universal.tags(part.corpus)]
+    tags = [t.replace("PROPN", "NOUN") for t in part.universal.tags(part.corpus)]
     return [
         {
             f"{tag.lower()}_f1": f"{scores['f1']:.2f}"
             for tag, scores in breakdowns(part.gold, heads, tags)["by_head_tag"].items()
             if tag in ("NOUN", "VERB")
         }
-        for heads in predict(model, part.corpus, part.classified)
+        for heads in part.heads()
     ]

@@ -76,7 +76,7 @@ def articles(folder: Path) -> list[list[Sentence]]:
         if not (paths := sorted(folder.glob(f"corpora/{pattern}"))):
             raise InputError(
                 f"{folder} has no corpora/{read.__name__}; set nltk_data= to the folder of NLTK's "
-                "data, unzipped, as docs/poster.md explains"
+                "data, unzipped, as docs/research/poster.md explains"
             )
         found += [list(read(path.read_text(encoding="latin-1"))) for path in paths]
     random.Random(0).shuffle(found)

@@ -44,8 +44,10 @@ class Plan:
             for source in self.sources(names)
         ]
 
-    def write(self, part: str, rows: Iterable[list[str]]) -> None:
-        fill(self.docs / self.settings["page"], part, markdown(list(rows)))
+    def write(self, part: str, rows: Iterable[list[str]], page: str | None = None) -> None:
+        """Fill a table in a `page` of the manual or, with none, in the page beside the results."""
+        path = self.docs / page if page else self.ledger.path.with_suffix(".md")
+        fill(path, part, markdown(list(rows)))
 
 
 def carry_out(settings: DictConfig, *studies: Callable[[Plan], None]) -> None:
@@ -55,4 +57,4 @@ def carry_out(settings: DictConfig, *studies: Callable[[Plan], None]) -> None:
         for name in settings.studies:
             one_of("study", name, *by_name)
             by_name[name](Plan(settings, runner))
-    print(f"The tables are in {settings.docs}/{settings.page}")
+    print(f"The tables are in {Path(settings.results).with_suffix('.md')}")

@@ -8,13 +8,13 @@ from unittest.mock import patch
 import torch
 from torch import Tensor
 
-from dcrfae.models.autoencoder import em
-from dcrfae.models.autoencoder.fused import FusedSteps
 from dcrfae.parts import randomness
 from dcrfae.parts.batch import Batch, Dropout
 from dcrfae.parts.corruption.noise import Keys, Noise
 from dcrfae.parts.encoders.hashed.encoder import HashedEncoder
 from dcrfae.parts.encoders.hashed.features import Features
+from dcrfae.steps.induction.crf_autoencoder import em
+from dcrfae.steps.induction.crf_autoencoder.fused import FusedSteps
 
 
 def _unfused() -> AbstractContextManager[object]:

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dcrfae import config
-from dcrfae.classes.classifier import Classifier
 from dcrfae.scoring.tables import markdown
+from dcrfae.word_classes.classifier import Classifier
 from studies.design import OPEN_POINTS, VARIANTS, Design, Lines
 from studies.jobs import load
 from studies.ledger import Ledger

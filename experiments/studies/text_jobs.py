@@ -12,15 +12,14 @@ from unittest.mock import patch
 from tqdm.auto import tqdm
 
 from dcrfae import config
-from dcrfae.classes.schemes import Learned
-from dcrfae.classes.schemes.clustered import Clark
-from dcrfae.classes.schemes.untagger import Untagger
-from dcrfae.classes.universal import only_marks
 from dcrfae.core.files import write_text
-from dcrfae.corpus.reading import read
-from dcrfae.learning.held_out import HeldOut
-from dcrfae.learning.loop import train
-from dcrfae.learning.preparing import prepare
+from dcrfae.corpus.universal_tags import only_marks
+from dcrfae.formats.reading import read
+from dcrfae.pipeline.held_out import HeldOut
+from dcrfae.pipeline.training import prepare
+from dcrfae.word_classes.schemes import Learned
+from dcrfae.word_classes.schemes.clustered import Clark
+from dcrfae.word_classes.schemes.untagger import Untagger
 from studies.jobs import Job, Row, load
 from studies.ledger import Ledger
 from studies.more_text import first_tokens
@@ -88,12 +87,12 @@ def _perform(job: TextJob, files: dict[str, str]) -> Row:
     if job.parser_reads and "short" in files:
         training += read(files.pop("short"))
     keys = {**job.settings, "tags.text": list(files.values()) or None, "device": "cpu"}
-    learner = prepare(training, config.compose(**keys))
-    for _ in train(learner, measures=False, quiet=True):
+    prepared = prepare(training, config.compose(**keys))
+    for _ in prepared.trees.reports(quiet=True):
         pass
     row = {"seed": "0"}
     for split in ("dev", "test") if job.scope == "test" else ("dev",):
         if corpus := load(job.source, split):
-            [scores] = HeldOut(corpus, learner.classifier).accuracies(learner.trainer.model)
+            [scores] = HeldOut(corpus, prepared.so_far()).accuracies()
             row |= {f"{split}_{k}": f"{x:.2f}" for k, x in scores.items() if x is not None}
     return row

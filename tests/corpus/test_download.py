@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from dcrfae import InputError, config
-from dcrfae.learning import splits
+from dcrfae.runs import splits
 from tests.support import INPUTS, refusal, succeeds
 
 

@@ -7,8 +7,8 @@ import pytest
 
 import dcrfae
 from dcrfae import InputError, config
-from dcrfae.corpus.formats import FORMATS
-from dcrfae.learning import splits
+from dcrfae.formats.reading import FORMATS
+from dcrfae.runs import splits
 
 
 def packed(tmp_path, content):

@@ -4,9 +4,8 @@ import pytest
 
 import dcrfae
 from dcrfae import Corpus, InputError
-from dcrfae.corpus.inner_marks import following
-from dcrfae.corpus.orthography import PLAIN
-from dcrfae.corpus.reading import read_corpus
+from dcrfae.formats.reading import read_corpus
+from dcrfae.tokeniser.tokeniser import Tokeniser
 from tests.support import INPUTS
 
 
@@ -104,8 +103,8 @@ def test_wrong_text_keys(text, cause):
 )
 def test_annotated_sentences_show_which_marks_belong_to_words(annotated, expected, tmp_path):
     (tmp_path / "a.raw").write_text("-a-b - 'c'.")
-    orthography = following(PLAIN, Corpus.from_lists([annotated.split()]))
-    assert shown(read_corpus(tmp_path / "a.raw", None, "utf-8", orthography)) == expected
+    tokeniser = Tokeniser().fit(Corpus.from_lists([annotated.split()]))
+    assert shown(read_corpus(tmp_path / "a.raw", None, "utf-8", tokeniser)) == expected
 
 
 @pytest.mark.parametrize(("opening", "closing"), [(":(", ":)"), ('6"', '7"'), ("<", ">")])

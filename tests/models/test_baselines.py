@@ -9,8 +9,8 @@ from scipy.optimize import minimize
 import dcrfae
 from dcrfae import InputError, config
 from dcrfae.corpus import synthetic
-from dcrfae.learning import folder
-from dcrfae.learning.run import run
+from dcrfae.runs import folder
+from dcrfae.runs.run import run
 from tests.oracles import all_trees, is_tree
 from tests.support import evaluate, parse, started
 

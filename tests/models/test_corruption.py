@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 import torch
 
-from dcrfae.classes.text import Inventory
 from dcrfae.parts import randomness
 from dcrfae.parts.batch import Batch, Dropout
 from dcrfae.parts.corruption.feature import feature_mask
 from dcrfae.parts.corruption.noise import Noise
+from dcrfae.word_classes.text import Inventory
 from tests.support import CPU, started, text_of, whole
 
 NAMES = ["<root>", "<unknown>", "DT", "NN", "NNP", "NNS", "NNPS", "VB"]

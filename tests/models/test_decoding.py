@@ -5,7 +5,7 @@ import pytest
 import torch
 
 import dcrfae
-from dcrfae.models.ensemble import vote
+from dcrfae.steps.parsing.ensemble import vote
 from tests import oracles
 from tests.support import evaluate, parse, started, whole
 

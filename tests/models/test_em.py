@@ -5,12 +5,12 @@ from collections import Counter
 import pytest
 import torch
 
-from dcrfae.models.autoencoder import em
 from dcrfae.parts.corruption.feature import feature_mask
 from dcrfae.parts.decoders.decoder import Output
 from dcrfae.parts.decoding import Decoding, Scores
 from dcrfae.parts.encoders.hashed.adagrad import ProximalAdagrad
 from dcrfae.parts.tree_counts import OneTree
+from dcrfae.steps.induction.crf_autoencoder import em
 from tests import oracles
 from tests.support import started, text_of, whole
 

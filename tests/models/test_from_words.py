@@ -11,9 +11,9 @@ from udtools.incident import Error
 
 import dcrfae
 from dcrfae import Corpus, InputError, config
-from dcrfae.classes.tagging.networks import TAGS
-from dcrfae.learning.preparing import prepare
-from dcrfae.models.universal import shipped
+from dcrfae.pipeline.training import prepare
+from dcrfae.steps import weights
+from dcrfae.steps.tagger.networks import TAGS
 from tests.support import parse, succeeds, with_columns
 
 WORDS = ["Her", "dog", "chased", "cats", "."]
@@ -83,9 +83,9 @@ def test_the_parser_learns_from_guesses_that_have_not_seen_their_own_tags(small)
     odd = replace(small[:1], upos=["INTJ"] * len(small[:1].forms))
     settings = config.compose(preset="universal", device="cpu")
     learner = prepare(small[20:60].without_tags(), settings, annotated=odd + small[1:20])
-    own = learner.trainer.text.select(np.array([0]))
+    own = learner.trees.trainer.text.select(np.array([0]))
     assert set(own.annotation.tags) == {"INTJ"}
-    assert own.guesses[:, TAGS.index("INTJ")].max() < 0.1
+    assert own.tagger_output[:, TAGS.index("INTJ")].max() < 0.1
 
 
 @pytest.mark.parametrize("words", [["a"], ["a", "a", "."], ["1", "%"]])
@@ -104,7 +104,7 @@ def test_a_sentence_of_marks_gets_a_tree(parser):
     [
         ({"preset": None, "tags": "predicted"}, r"only in dcrfae train, with \+preset=universal"),
         ({"model.weights": None}, "has no tagger either"),
-        ({"model.weights": shipped.path_of(from_words=False)}, "is for tagged text"),
+        ({"model.weights": weights.path_of(with_tagger=False)}, "is for tagged text"),
         ({"tags": "upos"}, "has no tags"),
     ],
 )
@@ -137,7 +137,7 @@ def test_an_encoder_feeds_the_tagger_and_the_parser(small, tmp_path):
     fit(small[:100], annotated=small[:10], tags={"encoder": tmp_path}).save(tmp_path / "model")
     loaded = dcrfae.load(tmp_path / "model", device="cpu")
     assert figures(loaded, new)["upos"] > figures(without, new)["upos"] + 5
-    assert loaded._pipeline.model.networks[0].vectors.weight.any()
+    assert loaded.steps[-1].model.networks[0].vectors.weight.any()
 
 
 def test_running_text_becomes_valid_and_accurate_ud(treebanks, tmp_path):

@@ -3,8 +3,8 @@
 import pytest
 import torch
 
-from dcrfae.models.autoencoder.fused import FusedSteps
 from dcrfae.parts.encoders.hashed.encoder import HashedEncoder
+from dcrfae.steps.induction.crf_autoencoder.fused import FusedSteps
 from tests.support import same_state, started, whole
 
 SETTINGS = [

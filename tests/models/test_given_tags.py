@@ -7,8 +7,7 @@ import pytest
 
 import dcrfae
 from dcrfae import config
-from dcrfae.corpus.sentences import UPOS
-from dcrfae.learning.preparing import prepare
+from dcrfae.pipeline.training import prepare
 from tests.support import conllu, parse
 
 
@@ -34,13 +33,13 @@ def untagged(tmp_path_factory):
 
 def test_one_untagged_file_costs_the_others_nothing(small, untagged, tmp_path):
     parser, test = fit(small[:100] + untagged), small[200:]
-    assert scores(parser, test, test)["las"] == scores(fit(small[:100]), test, test)["las"]
+    assert scores(parser, test, test)["all"] == scores(fit(small[:100]), test, test)["all"]
     assert scores(parser, test.without_tags(), test)["upos"] > 90
     parser.save(tmp_path / "model")
     path = conllu(tmp_path / "w.conllu", "the/DET/_/_ boat/INTJ/_/_ saw/_/_/_ gulls/_/_/_")
     (sentence,) = dcrfae.read(parse(tmp_path / "model", path, path))
     assert sentence.tags == ["DET", "INTJ", "VERB", "NOUN"]
-    assert sentence.draft.guessed[UPOS] == [2, 3]
+    assert sentence.draft.guessed["upos"] == [2, 3]
 
 
 @pytest.mark.parametrize("share", [0.2, 0.7])
@@ -54,13 +53,13 @@ def test_scattered_tags_teach_the_tagger(small, share):
 
 def test_a_slice_forgets_a_file_that_it_no_longer_holds(small, untagged):
     part = (small[:9] + untagged)[:9]
-    assert not part.untagged and fit(part)._classifier.tagger is None
+    assert len(fit(part).steps) == 1
 
 
 @pytest.mark.parametrize("format", [None, "raw"])
 def test_a_parser_from_annotation_alone_takes_running_text(small, format, tmp_path):
     settings = config.compose(preset="universal", format=format)
-    assert prepare(small[:0], settings, annotated=small[:2]).classifier.reads_tags == (not format)
+    assert prepare(small[:0], settings, annotated=small[:2]).earlier[0].fills_gaps == (not format)
     fit(small[:0], annotated=small[:20]).save(tmp_path / "model")
     (tmp_path / "new.raw").write_text(" ".join(small[0].words))
     (found,) = dcrfae.read(parse(tmp_path / "model", tmp_path / "new.raw", tmp_path / "o.conllu"))
@@ -70,7 +69,7 @@ def test_a_parser_from_annotation_alone_takes_running_text(small, format, tmp_pa
 def test_the_network_learns_from_tags_that_need_mapping(small):
     few = replace(small[:3], upos=[tag.lower() for tag in small[:3].upos])
     settings = config.compose(preset="universal", tags="predicted")
-    trainer = prepare(small[3:30], settings, annotated=few).trainer
+    trainer = prepare(small[3:30], settings, annotated=few).trees.trainer
     assert (trainer.targets.tags >= 0).sum() == sum(tag != "punct" for tag in few.upos)
 
 

@@ -7,10 +7,10 @@ import pytest
 import torch
 
 from dcrfae import Corpus, config
-from dcrfae.learning.preparing import prepare
-from dcrfae.models.universal.fitting import loss
 from dcrfae.parts.decoding import Decoding
 from dcrfae.parts.known_arcs import reachable
+from dcrfae.pipeline.training import prepare
+from dcrfae.steps.neural_parser.loss import loss
 from tests import oracles
 from tests.support import whole
 
@@ -31,7 +31,9 @@ def partial():
 
 
 def trainer_of(partial, **settings):
-    trainer = prepare(partial, config.compose(device="cpu", **settings), annotated=partial).trainer
+    trainer = prepare(
+        partial, config.compose(device="cpu", **settings), annotated=partial
+    ).trees.trainer
     trainer.start(None)
     return trainer
 

@@ -9,12 +9,11 @@ import pytest
 import dcrfae
 from dcrfae import InputError, config
 from dcrfae.corpus.corpus import Corpus
-from dcrfae.learning import preparing
-from dcrfae.learning.loop import train
-from dcrfae.models.base import CONSTRAINED
-from dcrfae.models.baselines.viterbi_dmv import starting_counts
-from dcrfae.models.ensemble import vote
 from dcrfae.parts.decoders.decoder import Output
+from dcrfae.pipeline import training
+from dcrfae.steps.induction.baselines.viterbi_dmv import starting_counts
+from dcrfae.steps.parsing.ensemble import vote
+from dcrfae.steps.parsing.model import CONSTRAINED
 from dcrfae.trees.devices import CPU, Choice
 from tests.support import same_state, started, text_of, whole
 from tests.trees.test_constraints import obeys
@@ -42,7 +41,7 @@ def all_obey(heads, text, is_loose):
 
 
 def prepared(corpus, **keys):
-    return preparing.prepare(corpus, config.compose(**keys))
+    return training.prepare(corpus, config.compose(**keys))
 
 
 @pytest.mark.parametrize("decode", ["best", "minimum_risk"])
@@ -65,14 +64,16 @@ def test_a_constraint_changes_what_is_learned(marked, keys):
     keys = keys | {"epochs": 1, "device": "cpu"}
     learners = [prepared(marked, **keys, constraint={"training": c}) for c in ("none", "loose")]
     for learner in learners:
-        list(train(learner, measures=False))
-    assert not same_state(*(learner.trainer.model.state(0) for learner in learners))
-    assert all(stage.model.decoding.in_training == "loose" for stage in learners[1].earlier)
+        list(learner.trees.reports())
+    assert not same_state(*(learner.trees.trainer.model.state(0) for learner in learners))
+    assert all(
+        stage.model.decoding.in_training == "loose" for stage in learners[1].trees.trainers[:-1]
+    )
 
 
 def test_constrained_work_stays_on_the_cpu(marked, monkeypatch):
     needs = []
-    monkeypatch.setattr(preparing, "choose_device", lambda *a: needs.append(a[2]) or Choice(CPU))
+    monkeypatch.setattr(training, "choose_device", lambda *a: needs.append(a[2]) or Choice(CPU))
     prepared(marked)
     prepared(marked, constraint={"parsing": "sprawl"})
     assert needs == [None, CONSTRAINED]
@@ -112,8 +113,8 @@ def test_a_frequent_word_has_a_symbol_for_each_of_its_classes(tmp_path):
     corpus = Corpus.from_lists(words, [["VERB", "X"], ["NOUN", "X"], ["VERB", "X"], ["VERB", "X"]])
     keys = POSTER | {"model.lexicalize": 2}
     learner = prepared(corpus, **keys)
-    decoder, batch = learner.trainer.model.decoder, whole(learner.trainer.text)
-    names = decoder.lexicon.named(learner.classifier.inventory).names
+    decoder, batch = learner.trees.trainer.model.decoder, whole(learner.trees.trainer.text)
+    names = decoder.lexicon.named(learner.trees.classifier.inventory).names
     symbols = decoder.lexicon(batch.words, batch.classes)[:3, 1:].flatten()
     assert [names[s] for s in symbols] == [
         "VERB/saw",
@@ -123,7 +124,7 @@ def test_a_frequent_word_has_a_symbol_for_each_of_its_classes(tmp_path):
         "VERB",
         "X/${x",
     ]
-    assert learner.earlier[0].model.decoder.lexicon is None
+    assert learner.trees.trainers[0].model.decoder.lexicon is None
 
     parser = dcrfae.fit(corpus, **keys)
     parser.save(tmp_path / "model")
@@ -133,16 +134,16 @@ def test_a_frequent_word_has_a_symbol_for_each_of_its_classes(tmp_path):
 
 def test_it_stops_after_its_patience_with_the_likeliest_model(marked):
     learner = prepared(marked, model="viterbi_dmv", device="cpu", **{"model.patience": 3})
-    objectives = [f["train/objective"][0] for epoch, f in train(learner, measures=False) if epoch]
+    objectives = [f["train/objective"][0] for f in list(learner.trees.reports())[1:]]
     assert len(objectives) == np.argmin(objectives) + 1 + 3 < learner.settings.epochs
-    kept = learner.trainer.model.mean_viterbi_loss(learner.trainer.text)[0]
+    kept = learner.trees.trainer.model.mean_viterbi_loss(learner.trees.trainer.text)[0]
     assert kept == pytest.approx(min(objectives))
 
 
 def test_the_second_stage_smooths_only_the_model_that_parses(marked):
     learner = prepared(marked, **POSTER)
-    list(train(learner, measures=False))
-    trainer = learner.trainer
+    list(learner.trees.reports())
+    trainer = learner.trees.trainer
     output = Output.clean(whole(trainer.text))
     assert trainer.decoder(output).arcs.min() < -50 < trainer.model.decoder(output).arcs.min()
 
@@ -151,12 +152,12 @@ def test_the_second_stage_smooths_only_the_model_that_parses(marked):
 def test_it_resumes_as_if_unbroken(marked, epochs_done):
     keys = POSTER | {"tags.endings": True, "model.patience": 4}
     unbroken, broken, resumed = (prepared(marked, **keys) for _ in range(3))
-    expected = [figures.get("train/objective") for _, figures in train(unbroken)]
-    history = list(islice(train(broken), epochs_done + 1))
-    resumed.trainer.restore(0, broken.trainer.checkpoint(0))
-    history += train(resumed, first=len(history))
-    assert [figures.get("train/objective") for _, figures in history] == expected
-    assert same_state(resumed.trainer.checkpoint(0), unbroken.trainer.checkpoint(0))
+    expected = [figures.get("train/objective") for figures in unbroken.trees.reports()]
+    history = list(islice(broken.trees.reports(), epochs_done + 1))
+    resumed.trees.trainer.restore(0, broken.trees.trainer.checkpoint(0))
+    history += resumed.trees.reports(history.copy())
+    assert [figures.get("train/objective") for figures in history] == expected
+    assert same_state(resumed.trees.trainer.checkpoint(0), unbroken.trees.trainer.checkpoint(0))
 
 
 @pytest.mark.parametrize("tags", ["upos", "clark", "untagger", "file"])
@@ -175,5 +176,7 @@ def test_the_preset_reads_no_heads_and_is_saved_whole(small, tags, tmp_path):
 
 
 def test_a_single_epoch_of_viterbi_em_takes_a_step(small):
-    start, one = (dcrfae.fit(small, model="viterbi_dmv", epochs=n)._model.state(0) for n in (0, 1))
+    start, one = (
+        dcrfae.fit(small, model="viterbi_dmv", epochs=n).steps[-1].model.state(0) for n in (0, 1)
+    )
     assert not same_state(start, one)

@@ -8,8 +8,8 @@ import torch
 
 import dcrfae
 from dcrfae import InputError
-from dcrfae.classes.pretrained import load_encoder
-from dcrfae.classes.tagging import probe
+from dcrfae.steps.tagger import pretrained_layer
+from dcrfae.word_classes.pretrained import load_encoder
 from tests.support import CPU, conllu, refusal, succeeds
 
 transformers = pytest.importorskip("transformers")
@@ -81,16 +81,20 @@ def test_every_command_can_be_told_where_the_encoder_is(command, trained, tmp_pa
 
 
 def test_a_copy_of_the_taught_encoder_gets_its_layer(small, monkeypatch, caplog):
-    text = dcrfae.fit(small[:20], epochs=0)._classifier.classify(small[:20]).text
+    text = dcrfae.fit(small[:20], epochs=0).steps[-1].classifier.classify(small[:20]).text
     guesses, unknown = torch.rand(len(text.classes), 16).numpy(), text.classes * 0 - 1
-    monkeypatch.setattr(probe, "_agreement", lambda *_: 1.0)
+    monkeypatch.setattr(pretrained_layer, "_agreement", lambda *_: 1.0)
 
     def layer():
-        found = probe.Probe.fit(str(TOY), "cpu", torch.ones(8, 16), text, guesses, unknown)[0]
+        found = pretrained_layer.PretrainedTagLayer.fit(
+            str(TOY), "cpu", torch.ones(8, 16), text, guesses, unknown
+        )[0]
         return found.tensors["layer"]
 
     assert not layer().any() and "tags.encoder has no effect" in caplog.text
-    monkeypatch.setattr(probe, "_TAUGHT_CHECKSUM", load_encoder(str(TOY), 6, CPU, "").checksum)
+    monkeypatch.setattr(
+        pretrained_layer, "_TAUGHT_CHECKSUM", load_encoder(str(TOY), 6, CPU, "").checksum
+    )
     assert layer().any()
 
 

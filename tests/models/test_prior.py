@@ -5,8 +5,8 @@ import torch
 
 import dcrfae
 from dcrfae import config
-from dcrfae.classes.text import Inventory
 from dcrfae.parts.priors.prior import Prior
+from dcrfae.word_classes.text import Inventory
 from tests.support import started, text_of, whole
 
 NAMES = ["<root>", "<unknown>", "VBD", "NNS", "IN", "PRP$", "MD"]
@@ -18,7 +18,10 @@ INVENTORY = Inventory(NAMES, ["ROOT", "_", "VERB", "NOUN", "ADP", "DET", "AUX"],
     [
         ("none", ""),
         ("ud", "<root>-VBD <root>-NNS VBD-VBD VBD-NNS VBD-MD NNS-NNS NNS-IN NNS-PRP$"),
-        ("function_head", "VBD-VBD VBD-NNS VBD-IN NNS-NNS NNS-PRP$ IN-NNS"),
+        (
+            "function_head",
+            "VBD-VBD VBD-MD VBD-NNS VBD-IN MD-VBD MD-MD MD-NNS MD-IN NNS-NNS NNS-PRP$ IN-NNS",
+        ),
         ("penn", "<root>-VBD <root>-MD MD-VBD VBD-VBD VBD-NNS VBD-PRP$ NNS-NNS IN-NNS"),
     ],
 )

@@ -7,8 +7,8 @@ import pytest
 
 import dcrfae
 from dcrfae import Corpus, InputError, config
-from dcrfae.classes.attributes import hashed
 from dcrfae.parts.encoders.hashed.features import ABSENT
+from dcrfae.word_classes.attributes import hashed
 from tests.support import started, whole
 
 CORPUS = Corpus.from_lists(

@@ -16,10 +16,10 @@ import dcrfae
 from dcrfae import Corpus, InputError, config
 from dcrfae.core.arrays import Ragged, offsets_of
 from dcrfae.corpus.annotation import Annotation
-from dcrfae.learning.preparing import prepare
-from dcrfae.models.universal import shipped
-from dcrfae.models.universal.labelling import label
-from dcrfae.models.universal.relations import Relations
+from dcrfae.pipeline.training import prepare
+from dcrfae.steps import weights
+from dcrfae.steps.neural_parser.labelling import label
+from dcrfae.steps.parsing.relations import RelationSet
 from tests.support import parse, same_state, started, whole, with_columns
 
 ROOT = Path(__file__).parents[2]
@@ -52,7 +52,7 @@ def test_the_filler_of_an_unlabelled_parser_is_not_learned():
 
 
 def test_of_two_subjects_the_one_that_loses_less_yields():
-    relations = Relations.of(Annotation.unknown(0))
+    relations = RelationSet.of(Annotation.unknown(0))
     scores = np.full((3, len(relations.names)), -9.0)
     subject, obj = map(relations.names.index, ("nsubj", "obj"))
     scores[0, [subject, obj]], scores[2, [subject, obj]] = (-0.1, -1), (-0.2, -5)
@@ -71,31 +71,31 @@ def test_seeds_train_together_as_they_do_alone(small):
     trainers = []
     for seeds in ({"seeds": 2}, {"seed": 1}):
         settings = config.compose(preset="universal", **seeds)
-        trainers.append(prepare(small[:20], settings, annotated=small[:3]).trainer)
-        trainers[-1].start(None)
-    together, alone = (trainer.model for trainer in trainers)
+        trainers.append(prepare(small[:20], settings, annotated=small[:3]).trees)
+        list(trainers[-1].reports())
+    together, alone = (own.trainer.model for own in trainers)
     assert same_state(together.state(1), alone.state(0))
     assert not same_state(together.state(0), alone.state(0))
 
 
 def test_a_saved_parser_does_not_need_the_universal_model(small, tmp_path, monkeypatch):
-    weights = shutil.copy(shipped.path_of(from_words=False), tmp_path / "weights")
-    parser = dcrfae.fit(small[:20], preset="universal", model={"weights": weights})
+    file = shutil.copy(weights.path_of(with_tagger=False), tmp_path / "weights")
+    parser = dcrfae.fit(small[:20], preset="universal", model={"weights": file})
     parser.save(tmp_path / "model")
-    weights.unlink()
-    monkeypatch.setattr(shipped, "path_of", lambda from_words: weights)
+    file.unlink()
+    monkeypatch.setattr(weights, "path_of", lambda with_tagger: file)
     assert dcrfae.load(tmp_path / "model").annotate(WORDS, TAGS) == parser.annotate(WORDS, TAGS)
 
 
 @pytest.mark.parametrize("from_words", [False, True])
 def test_a_shipped_model_is_small_wordless_and_of_the_credited_treebanks(from_words):
-    assert shipped.path_of(from_words).stat().st_size < 1_500_000
-    with safetensors.safe_open(shipped.path_of(from_words), "pt") as opened:
+    assert weights.path_of(from_words).stat().st_size < 1_500_000
+    with safetensors.safe_open(weights.path_of(from_words), "pt") as opened:
         treebanks = opened.metadata()["treebanks"].split()
         assert len(opened.get_tensor("spellings.weight")) == 1
     listed = yaml.safe_load((ROOT / "experiments/conf/universal_model.yaml").read_text())
     assert treebanks == list(listed["treebanks"])
-    credits = (ROOT / "dcrfae/models/universal/CREDITS.md").read_text(encoding="utf-8").lower()
+    credits = weights.CREDITS.read_text(encoding="utf-8").lower()
     assert all(f"| {name.replace('_', ' ')} |" in credits for name in treebanks)
 
 

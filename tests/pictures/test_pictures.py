@@ -4,8 +4,8 @@ import pytest
 import torch
 
 from dcrfae import config
-from dcrfae.classes.classifier import Classifier
 from dcrfae.pictures.diagram import Diagram, as_text
+from dcrfae.word_classes.classifier import Classifier
 from tests.support import INPUTS, refusal, started, succeeds, whole
 
 

@@ -3,11 +3,11 @@ from random import Random
 import numpy as np
 
 import dcrfae
-from dcrfae.classes.universal import UniversalMap
 from dcrfae.core.arrays import Ragged, offsets_of
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.heads import prune
 from dcrfae.corpus.sentences import Sentence
+from dcrfae.corpus.universal_tags import UniversalMap
 from dcrfae.scoring.accuracy import Gold
 from tests.support import INPUTS
 

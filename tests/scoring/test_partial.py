@@ -5,8 +5,8 @@ import pytest
 
 import dcrfae
 from dcrfae import InputError, config
-from dcrfae.learning import splits
-from dcrfae.learning.held_out import HeldOut
+from dcrfae.pipeline.held_out import HeldOut
+from dcrfae.runs import splits
 from dcrfae.scoring.printed import evaluation
 from tests.pictures.showing import show
 from tests.support import INPUTS, evaluate
@@ -50,7 +50,7 @@ def test_dev_uses_the_known_heads(model_file, caplog):
     dev = splits.load(config.compose(data={"train": str(GOLD), "dev": str(GOLD)}))["dev"]
     (warning,) = caplog.messages
     assert "5 of 6 words have a known head" in warning
-    gold = HeldOut(dev, dcrfae.load(model_file)._classifier).short().gold
+    gold = HeldOut(dev, dcrfae.load(model_file)).short().gold
     assert gold.accuracies(np.array([3, 3, 0, 2, 0, 1]))["all"] == 80
 
 

@@ -7,7 +7,7 @@ from statistics import mean, stdev
 import pytest
 
 from dcrfae import InputError, config
-from dcrfae.learning.run import run
+from dcrfae.runs.run import run
 from dcrfae.scoring.printed import evaluation
 from tests.support import evaluate, parse
 

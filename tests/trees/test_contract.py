@@ -72,14 +72,9 @@ def test_log_partition_second_derivative_matches_finite_differences(engine, devi
     )
 
 
-def test_marginals_warn_that_they_are_detached(recwarn):
-    scores = normal(1, 4, 4).requires_grad_()
-    with torch.no_grad():
-        trees.marginals(scores, [3])
-    trees.marginals(scores.detach(), [3])
-    assert not recwarn
-    with pytest.warns(UserWarning, match="has no gradient"):
-        assert not trees.marginals(scores, [3]).requires_grad
+def test_marginals_have_the_gradient_of_finite_differences():
+    scores = normal(1, 4, 4).double().requires_grad_()
+    assert torch.autograd.gradcheck(lambda own: trees.marginals(own, [3]), scores)
 
 
 @every_engine

@@ -6,13 +6,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from dcrfae.classes.text import Inventory
 from dcrfae.core.arrays import Array
 from dcrfae.core.compiling import kernel
 from dcrfae.parts import randomness
 from dcrfae.parts.batch import Batch, Dropout, send
 from dcrfae.parts.corruption.noise import Random
 from dcrfae.parts.randomness import scramble_number
+from dcrfae.word_classes.text import Inventory
 
 
 class FeatureCorruption:
@@ -37,7 +37,7 @@ def feature_mask(batch: Batch, width: int) -> Tensor | None:
 
 
 def kept_features(batch: Batch, width: int) -> Array:
-    """On the CPU: the mask as 0 and 1, with some columns to spare, and no rows if all stay."""
+    """Draw the mask on the CPU as 0 and 1, with some spare columns. It has no rows if all stay."""
     if batch.dropout is None:
         return np.empty((0, width), np.uint8)
     words = -(-width // 4)  # of 64 bits, each of which gives four draws

@@ -8,12 +8,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from dcrfae.classes.text import UNKNOWN, Inventory, Text
 from dcrfae.core import registry
 from dcrfae.core.arrays import Ints
 from dcrfae.core.errors import InputError
 from dcrfae.parts import randomness
 from dcrfae.parts.batch import Batch, send
+from dcrfae.word_classes.text import UNSEEN, Inventory, Text
 
 Keys = dict[str, Tensor]  # for one pass over the text: by corruption, a random key for each run
 
@@ -27,7 +27,7 @@ class Random:
         self._size, self._device, self._calls = batch.grid[1], batch.device, 0
 
     def __call__(self) -> Tensor:
-        """A new uniform number in [0, 1) for each word, shaped as `batch.classes`."""
+        """Draw a uniform number in [0, 1) for each word, shaped as `batch.classes`."""
         self._calls += 1
         bits = randomness.high_bits(torch.from_numpy(self.bits(self._calls << 32)), 24)
         return send(bits.float() / (1 << 24), self._device)
@@ -58,7 +58,7 @@ class Noise(nn.Module):
 
     @property
     def changes_words(self) -> bool:
-        """Whether it does more than drop features."""
+        """Say whether it does more than drop features."""
         return any(name != "feature" for name in self.corruptions)
 
     def keys(self, seeds: Sequence[int], *labels: str | int) -> Keys:
@@ -79,7 +79,7 @@ class Noise(nn.Module):
         if not isinstance(batch, Batch):
             raise InputError(f"the corruption {name} must return batch.changed(classes=...)")
         classes = batch.classes[batch.is_word]
-        if classes.dtype != torch.int64 or classes.min() < UNKNOWN or classes.max() >= self.classes:
+        if classes.dtype != torch.int64 or classes.min() < UNSEEN or classes.max() >= self.classes:
             raise InputError(
-                f"the corruption {name} must give classes from {UNKNOWN} to {self.classes - 1}"
+                f"the corruption {name} must give classes from {UNSEEN} to {self.classes - 1}"
             )

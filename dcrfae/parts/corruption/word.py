@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from dcrfae.classes.text import Inventory
 from dcrfae.core.arrays import Array, Ints
 from dcrfae.core.compiling import kernel
 from dcrfae.parts import randomness
 from dcrfae.parts.batch import Batch, send
 from dcrfae.parts.corruption.noise import Random
 from dcrfae.parts.randomness import RESOLUTION
+from dcrfae.word_classes.text import Inventory
 
 log = logging.getLogger(__name__)
 

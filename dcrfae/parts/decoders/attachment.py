@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor, nn
 
-from dcrfae.classes.text import ROOT, UNKNOWN, Inventory
 from dcrfae.core.summary import SHOWN, Summary
 from dcrfae.parts.lookup import look_up, shapes_of
 from dcrfae.parts.tree_counts import OneTree, Tree
+from dcrfae.word_classes.text import ROOT, UNSEEN, Inventory
 
 DENSE_CLASSES = 512  # with more, only the pairs seen in training are stored
 LEAST_SMOOTHING = 1e-30  # stands for none, and keeps logarithms finite
@@ -73,14 +73,14 @@ class Attachment(nn.Module):
     def with_uniform_root(self, counts: Tensor) -> Tensor:
         """`counts`, but with the root generating every class alike."""
         is_root = self.pairs // self.classes == ROOT
-        return torch.where(is_root, (self.pairs % self.classes > UNKNOWN).double(), counts)
+        return torch.where(is_root, (self.pairs % self.classes > UNSEEN).double(), counts)
 
     def update(self, counts: Tensor) -> None:
-        """The M-step in closed form: θ(c | h) = (count(h, c) + ε) / Σ_c′ (count(h, c′) + ε)."""
+        """Take the M-step: θ(c | h) = (count(h, c) + ε) / Σ_c′ (count(h, c′) + ε)."""
         counts[:, -1] = 0
         pairs, empty = self.pairs[:-1], counts.new_zeros(len(counts), self.classes)
         totals = empty.repeat(1, self.shapes).index_add_(1, pairs // self.classes, counts[:, :-1])
-        outcomes = self.classes - (UNKNOWN + 1)
+        outcomes = self.classes - (UNSEEN + 1)
         self.counts = counts
         self.log_counts = (counts + self.smoothing).log().float()
         self.log_totals = (totals + outcomes * self.smoothing).log().float()
@@ -91,7 +91,7 @@ class Attachment(nn.Module):
             self.log_theta = table.view(-1, self.classes, self.shapes, self.classes)
 
     def state(self, run: int) -> dict[str, Tensor]:
-        """The pairs that a run has counted, and their counts."""
+        """Return the pairs that a run has counted, and their counts."""
         counted = self.counts[run] > 0
         return {"pairs": self.pairs[counted].cpu(), "pair_counts": self.counts[run, counted].cpu()}
 
@@ -136,7 +136,7 @@ class Attachment(nn.Module):
         return contexts * self.classes + child_classes[:, None, :]
 
     def _places(self, pairs: Tensor) -> Tensor:
-        """Each pair's index in `self.pairs`."""
+        """Return each pair's index in `self.pairs`."""
         if self.is_dense:
             return pairs
         nearest = torch.searchsorted(self.pairs, pairs)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from dcrfae.classes.text import Inventory
 from dcrfae.core.summary import Summary
 from dcrfae.parts.batch import Batch
 from dcrfae.parts.decoders.attachment import Attachment
@@ -15,6 +14,7 @@ from dcrfae.parts.decoders.lexicon import Entry, Lexicon
 from dcrfae.parts.decoders.stopping import Stopping
 from dcrfae.parts.decoding import Scores
 from dcrfae.parts.tree_counts import Tree
+from dcrfae.word_classes.text import Inventory
 
 Counts = dict[str, Tensor]  # by the name of a part, and laid out as that part's own
 
@@ -74,6 +74,13 @@ class Decoder(nn.Module):
                 self.endings.count(counts["endings"], batch, output.head_classes, tree.arcs)
         return counts
 
+    def fit(self, examples: Iterable[tuple[Output, Tree]], uniform_root: bool = False) -> None:
+        """Take the M-step. With `uniform_root`, every class is as likely to be the root."""
+        counts = self.count(examples)
+        if uniform_root:
+            counts["theta"] = self.theta.with_uniform_root(counts["theta"])
+        self.normalize(counts)
+
     def normalize(self, counts: Counts) -> None:
         """Set each distribution to its smoothed relative frequencies."""
         for name, part in self._parts().items():
@@ -95,7 +102,7 @@ class Decoder(nn.Module):
         return self.theta.summary(run, self.lexicon.named(inventory) if self.lexicon else inventory)
 
     def _symbols(self, output: Output) -> tuple[Tensor, Tensor]:
-        """What θ and valence take each word for, as a head and as a child."""
+        """Return the symbol that θ and valence use for each word, as a head and as a child."""
         batch, head_classes, child_classes = output
         if self.lexicon is None:
             return head_classes, child_classes

@@ -3,11 +3,11 @@
 import torch
 from torch import Tensor, nn
 
-from dcrfae.classes.text import ROOT, Inventory
 from dcrfae.core.errors import InputError
 from dcrfae.parts.batch import Batch
 from dcrfae.parts.decoders.attachment import DENSE_CLASSES
 from dcrfae.parts.lookup import look_up, shapes_of
+from dcrfae.word_classes.text import ROOT, Inventory
 
 _BACK_OFF = 20  # each distribution starts from this many words of its class, under any head
 

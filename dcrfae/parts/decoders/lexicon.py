@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from dcrfae.classes import attributes
-from dcrfae.classes.text import Inventory, Text
+from dcrfae.word_classes import attributes
+from dcrfae.word_classes.text import Inventory, Text
 
 
 @dataclass
@@ -22,7 +22,7 @@ class Entry:
 
 
 def frequent_words(text: Text, least: int) -> list[Entry]:
-    """The words that are seen at least so often, with each class that they have."""
+    """Return the words that are seen at least so often, with each class that they have."""
     words = text.types()
     counts, pairs = Counter(words), set(zip(words, text.classes.tolist(), strict=True))
     kept = sorted((word, own) for word, own in pairs if counts[word] >= least)
@@ -52,6 +52,6 @@ class Lexicon(nn.Module):
         return self.symbols[nearest.where(self.hashes[nearest] == words, -1), classes]
 
     def named(self, inventory: Inventory) -> Inventory:
-        """With a name for each symbol, such as `IN/of`."""
+        """Add a name for each symbol, such as `IN/of`."""
         names = [f"{inventory.names[e.of_class]}/{unquote(e.word)}" for e in self.entries]
         return replace(inventory, names=[*inventory.names, *names])

@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor, nn
 
-from dcrfae.classes.text import ROOT
 from dcrfae.parts.decoders.attachment import LEAST_SMOOTHING
 from dcrfae.parts.decoding import Scores
 from dcrfae.parts.tree_counts import Tree, sum_by_side
+from dcrfae.word_classes.text import ROOT
 
 
 class Stopping(nn.Module):

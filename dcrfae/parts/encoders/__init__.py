@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from dcrfae.classes.text import Inventory
 from dcrfae.core import registry
 from dcrfae.parts.encoders.base import Encoder, EncoderSettings
 from dcrfae.parts.encoders.own import OwnEncoder
+from dcrfae.word_classes.text import Inventory
 
 
 def make_encoder(

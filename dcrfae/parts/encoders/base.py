@@ -7,10 +7,9 @@ from typing import Any, Protocol
 from torch import Tensor, nn
 
 from dcrfae import config
-from dcrfae.classes.text import Inventory, Text
+from dcrfae.core.tensors import Tensors
 from dcrfae.parts.batch import Batch
-
-Tensors = dict[str, Tensor]
+from dcrfae.word_classes.text import Inventory, Text
 
 
 @dataclass
@@ -53,20 +52,23 @@ class Encoder(nn.Module, ABC):
 
     @abstractmethod
     def optimizer(self, lr: float, l1: float, centres: list[Tensors] | None = None) -> Optimizer:
-        """For one epoch. L1 pulls each run to its `state` in `centres`, or else to 0."""
+        """Make an epoch's optimiser.
+
+        L1 pulls each run to its `state` in `centres`, or else to 0.
+        """
 
     @abstractmethod
     def state(self, run: int) -> Tensors:
-        """On the host."""
+        """Return a run's weights, on the host."""
 
     @abstractmethod
     def assign(self, run: int, tensors: Tensors) -> None:
-        """The reverse of `state`. Other parts' tensors may be among them."""
+        """Load a `state`. Other parts' tensors may be among them."""
 
     def sparse_weights(self) -> Tensor | None:
-        """`[runs, weights]`, if it has such as L1 acts on."""
+        """Return the weights that L1 acts on as `[runs, weights]`, if there are any."""
         return None
 
     def strongest(self, run: int, inventory: Inventory) -> list[tuple[str, float]]:
-        """The largest weights by name, if they have names."""
+        """Return the largest weights by name, if they have names."""
         return []

@@ -3,21 +3,24 @@
 import inspect
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import count
 from typing import Any
+from zlib import crc32
 
 import torch
 from torch import Tensor, nn
 
-from dcrfae.classes.text import Inventory
 from dcrfae.core.errors import InputError
 from dcrfae.core.generators import borrowed
+from dcrfae.core.tensors import Tensors, prefixed, under
 from dcrfae.parts import randomness
 from dcrfae.parts.batch import Batch, Dropout
-from dcrfae.parts.encoders.base import Encoder, Optimizer, Tensors
+from dcrfae.parts.encoders.base import Encoder, Optimizer
 from dcrfae.parts.randomness import seed_for
+from dcrfae.word_classes.text import Inventory
 
-PREFIX = "module/"  # starts the names of its tensors
+_FROZEN = "<frozen>"  # no parameter can have this name
 
 
 class OwnEncoder(Encoder):
@@ -29,7 +32,9 @@ class OwnEncoder(Encoder):
         options: dict[str, Any],
         inventory: Inventory,
         seeds: Sequence[int],
+        label: str = "module",
     ) -> None:
+        """`label` starts the names of its tensors, and sets its random start apart."""
         super().__init__()
         try:
             inspect.signature(kind).bind(inventory, **options)
@@ -37,10 +42,21 @@ class OwnEncoder(Encoder):
             raise InputError(
                 f"cannot call {kind.__name__}(inventory, **{options}): {error}"
             ) from None
-        self.seeds, self.copies = seeds, nn.ModuleList()
-        for seed in seeds:
-            with borrowed(seed_for(seed, "module"), torch.device("cpu")):
-                self.copies.append(kind(inventory, **options))
+        self.seeds, self.label, self._make = seeds, label, partial(kind, inventory, **options)
+        self.built_with = list(seeds)  # the seed from which each copy's first weights came
+        self._as_built: dict[int, dict[str, int]] = {}
+        self.copies = nn.ModuleList(map(self._built, seeds))
+
+    def _built(self, seed: int) -> nn.Module:
+        with borrowed(seed_for(seed, self.label), torch.device("cpu")):
+            return self._make()
+
+    def _frozen(self, run: int) -> dict[str, int]:
+        """Find the frozen parameters that building the module again gives, with their checksums."""
+        checksums = _checksums(self.copies[run])
+        if checksums and run not in self._as_built:
+            self._as_built[run] = _checksums(self._built(self.built_with[run]))
+        return dict(sorted(checksums.items() & self._as_built.get(run, {}).items()))
 
     def forward(self, batch: Batch) -> Tensor:
         parts = []
@@ -64,7 +80,10 @@ class OwnEncoder(Encoder):
 
     @contextmanager
     def running(self, batch: Batch, run: int) -> Iterator[Any]:
-        """The run's module: in training mode, and with seeded draws, during a step."""
+        """Yield the run's module.
+
+        During a step it is in training mode, and its draws are seeded.
+        """
         is_step = batch.step is not None and torch.is_grad_enabled()
         with borrowed(seed_for(self.seeds[run], "step", *(batch.step or ())), batch.device):
             yield self.copies[run].train(is_step)
@@ -74,21 +93,54 @@ class OwnEncoder(Encoder):
         return _Adam([p for p in self.parameters() if p.requires_grad], lr)
 
     def state(self, run: int) -> Tensors:
-        tensors = self.copies[run].state_dict()
-        return {PREFIX + name: t.cpu().clone().contiguous() for name, t in tensors.items()}
+        """Frozen parameters are left out.
+
+        The seed that builds them, and their checksums, stand in.
+        """
+        frozen, weights = self._frozen(run), self.copies[run].state_dict()
+        tensors = {k: t.cpu().clone().contiguous() for k, t in weights.items() if k not in frozen}
+        if frozen:
+            tensors[_FROZEN] = torch.tensor([self.built_with[run], *frozen.values()])
+        return prefixed(f"{self.label}/", tensors)
 
     def assign(self, run: int, tensors: Tensors) -> None:
-        own = {k.removeprefix(PREFIX): v for k, v in tensors.items() if k.startswith(PREFIX)}
+        own, kind = under(f"{self.label}/", tensors), type(self.copies[run]).__name__
+        if _FROZEN in own:
+            seed, *saved = own.pop(_FROZEN).tolist()
+            for module in (self.copies[run], None):  # only a random one must be built again
+                module = self._built(seed) if module is None else module
+                found = {k: n for k, n in sorted(_checksums(module).items()) if k not in own}
+                if list(found.values()) == saved:
+                    break
+            else:
+                raise InputError(
+                    f"the frozen weights of {kind} are not those that it was trained with"
+                )
+            if module is not self.copies[run]:
+                self.built_with[run] = seed
+                self._as_built.pop(run, None)
+            own |= {name: t for name, t in module.state_dict().items() if name in found}
         try:
             self.copies[run].load_state_dict(own)
         except RuntimeError as error:
             cause = " ".join(str(error).split())[:300]
-            kind = type(self.copies[run]).__name__
             raise InputError(f"{kind} has changed since its weights were saved: {cause}") from None
 
 
+def _checksums(module: nn.Module) -> dict[str, int]:
+    """Hash each parameter that takes no gradient."""
+    return {
+        name: crc32(weights.detach().cpu().contiguous().view(-1).view(torch.uint8).numpy().data)
+        for name, weights in module.named_parameters(remove_duplicate=False)
+        if not weights.requires_grad
+    }
+
+
 def _drop(values: Tensor, dropout: Dropout, use: int) -> Tensor:
-    """With no rescaling. Values that are not by sentence go by the first sentence's key."""
+    """Drop values with no rescaling.
+
+    Those that are not by sentence use the first sentence's key.
+    """
     keys = dropout.keys if len(values) == len(dropout.keys) else dropout.keys[:1]
     rows = values.reshape(len(keys), -1)
     counters = torch.arange(-(-rows.shape[1] // 4), device=keys.device) + (use << 32)

@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 
 from dcrfae import config
-from dcrfae.classes.schemes.ud import CONJ
-from dcrfae.classes.text import ROOT, Inventory
 from dcrfae.core.errors import unknown
 from dcrfae.corpus.sentences import UNIVERSAL_TAGS
+from dcrfae.word_classes.schemes.ud import CONJ
+from dcrfae.word_classes.text import ROOT, Inventory
 
 RIGHT, LEFT, NO_ARC = range(3)  # where the child is: the middle axis of a table of bonuses
 CLOSED = "CLOSED"  # names the classes that a tag scheme marks as leaves
@@ -26,11 +26,11 @@ class Kinds:
         self.of_classes = torch.tensor([numbers[names] for names in of_classes])
 
     def among(self, names: list[str]) -> Tensor:
-        """`[kinds]`: 1 for those that have one of these names, and else 0."""
+        """Return 1 for each of the `[kinds]` that has one of these names, and 0 for the others."""
         return torch.tensor([not own.isdisjoint(names) for own in self.names]).float()
 
     def arcs(self, heads: list[str], children: list[str]) -> Tensor:
-        """`[head's kind, child's kind]`. With no `heads`, any word is one."""
+        """Mark the arcs as `[head's kind, child's kind]`. With no `heads`, any word is a head."""
         is_head = self.among(heads) if heads else self.words
         return is_head.outer(self.among(children))
 

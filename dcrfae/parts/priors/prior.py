@@ -7,18 +7,35 @@ import torch
 from torch import Tensor, nn
 
 from dcrfae import config
-from dcrfae.classes.text import Inventory
 from dcrfae.core import registry
+from dcrfae.core.fields import NUMBER
 from dcrfae.parts.batch import Batch
 from dcrfae.parts.lookup import look_up
-from dcrfae.parts.priors.coordination import Coordination
+from dcrfae.parts.priors.arc_terms import Coordination, Length, Punctuation, Sides
 from dcrfae.parts.priors.kinds import NO_ARC, Kinds
-from dcrfae.parts.priors.leaves import add_leaves
-from dcrfae.parts.priors.length import Length
-from dcrfae.parts.priors.preferences import add_preferences
-from dcrfae.parts.priors.punctuation import Punctuation
-from dcrfae.parts.priors.rules import add_rules
-from dcrfae.parts.priors.sides import Sides
+from dcrfae.parts.priors.tag_terms import add_leaves, add_preferences, add_rules
+from dcrfae.word_classes.text import Inventory
+
+SAVED_PRIOR = {
+    "name": str,
+    "match": str,
+    "rules": dict,
+    "weight": NUMBER,
+    "at_parse": bool,
+    "parse_scale": NUMBER,
+    "preferences": list,
+    "leaves": dict,
+    "sides": NUMBER,
+    "length": NUMBER,
+    "log_length": NUMBER,
+    "punctuation": NUMBER,
+    "coordination": NUMBER,
+    "function_word": NUMBER,
+    "punctuation_free": list,
+    "conjunctions": list,
+    "unlike_conjuncts": NUMBER,
+    "terms": dict,
+}
 
 
 class Prior(nn.Module):
@@ -31,7 +48,7 @@ class Prior(nn.Module):
         super().__init__()
         self.settings, kinds = settings, Kinds(settings, inventory)
         table = torch.zeros(len(kinds.names), 3, len(kinds.names))
-        self.idle = [  # the keys that add nothing, for lack of a class with the tags they name
+        self.unused = [  # the keys that add nothing, for lack of a class with the tags they name
             *add_rules(table, settings, kinds),
             *add_preferences(table, settings, kinds, inventory),
             *add_leaves(table, settings, kinds),
@@ -43,7 +60,7 @@ class Prior(nn.Module):
         if (sides := Sides(settings, inventory, kinds)).as_left_child.any():
             self.terms.append(sides)
         elif settings.sides:
-            self.idle.append("sides")
+            self.unused.append("sides")
         if settings.length or settings.log_length:
             self.terms.append(Length(settings))
         if settings.punctuation:
@@ -72,7 +89,7 @@ class Prior(nn.Module):
 
 @lru_cache(maxsize=16)
 def _sides(size: int, device: torch.device) -> Tensor:
-    """`[head, child]`: RIGHT, LEFT or NO_ARC."""
+    """Return RIGHT, LEFT or NO_ARC for each `[head, child]`."""
     position = torch.arange(size, device=device)
     offset = position - position[:, None]
     return (offset < 0).long().masked_fill_((offset == 0) | (position == 0), NO_ARC)

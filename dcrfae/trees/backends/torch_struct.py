@@ -28,7 +28,7 @@ def sums(scores: Tensor, lengths: Tensor, with_arcs: bool) -> tuple[Tensor, Tens
 
 
 def _run(semiring: Any, scores: Tensor, lengths: Tensor, with_arcs: bool) -> tuple[Tensor, Tensor]:
-    """The semiring's sum over trees and, if asked for, its gradient in our layout."""
+    """Compute the semiring's sum over trees and, if asked for, its gradient in our layout."""
     totals, arcs = scores.new_zeros(len(scores)), scores.new_zeros(scores.shape)
     for start in range(0, len(scores), _CHUNK):
         rows = slice(start, start + _CHUNK)

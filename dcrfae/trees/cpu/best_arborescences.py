@@ -14,7 +14,10 @@ from dcrfae.trees.cpu.chu_liu_edmonds import best_tree, workspace
 
 
 def top_k(scores: Array, lengths: Array, k: int) -> Array:
-    """`[batch, k, n + 1]`, with -1 once the trees run out. Every sentence must have a tree."""
+    """Return `[batch, k, n + 1]`, with -1 once the trees run out.
+
+    Every sentence must have a tree.
+    """
     heads = np.full((len(scores), k, scores.shape[1]), -1, np.int64)
     for row, n in enumerate(lengths):
         _search(scores[row], n, heads[row])

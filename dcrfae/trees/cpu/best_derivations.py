@@ -18,7 +18,10 @@ from dcrfae.trees.cpu.lanes import LANES
 def top_k(
     scores: Array, lengths: Array, k: int, circuit_of: CircuitOf = circuits.projective
 ) -> Array:
-    """`[batch, k, n + 1]`, with -1 once the trees run out. Every sentence must have a tree."""
+    """Return `[batch, k, n + 1]`, with -1 once the trees run out.
+
+    Every sentence must have a tree.
+    """
     heads = np.full((len(scores), k, scores.shape[1]), -1, np.int64)
     for rows, n in groups(lengths):
         _run(*circuit_of(n), scores, lengths, rows, heads)
@@ -27,7 +30,7 @@ def top_k(
 
 @kernel()
 def best_candidate(candidates: Array, leaders: Array, found: int) -> tuple[int, int]:
-    """The place of the largest of `candidates[:found]`; `leaders` keeps each row's column."""
+    """Find the largest of `candidates[:found]`. `leaders` keeps each row's column."""
     rank = 0
     for other in range(1, found):
         if candidates[other, leaders[other]] > candidates[rank, leaders[rank]]:
@@ -37,7 +40,9 @@ def best_candidate(candidates: Array, leaders: Array, found: int) -> tuple[int, 
 
 @kernel(inline="always")
 def _next_best(terms: Array, count: int, bound: float, after: int) -> tuple[int, float]:
-    """From the largest down, the term after term `after`, whose value is `bound`; and its own."""
+    """Find the next largest term after term `after`, whose value is `bound`, and return its value
+    too.
+    """
     choice, best = 0, -np.inf
     for i in range(count):
         if terms[i] > best and (terms[i] < bound or (terms[i] == bound and i > after)):

@@ -37,7 +37,7 @@ def _copy_scores(scores: Array, n: int, incoming: Array, entry: Array) -> None:
 
 @kernel(inline="always")
 def _best_head(n: int, node: int, incoming: Array, owner: Array) -> int:
-    """The first of the best words outside the node, or 0 if it holds them all."""
+    """Return the first of the best words outside the node, or 0 if it holds them all."""
     row, best = np.uint64(node), -np.inf
     for word in range(n):  # this loop has no branch, and the next only one that is hard to predict
         gain = incoming[row, word + 1]
@@ -89,7 +89,10 @@ def _contract(n: int, incoming: Array, entry: Array, tables: Array) -> int:
 
 @kernel()
 def _expand(top: int, entry: Array, tables: Array, heads: Array) -> None:
-    """From the outside in: an arc that enters a cycle replaces the arcs of the nodes it enters."""
+    """Expand cycles from the outside in.
+
+    An entering arc replaces the arcs of the nodes it enters.
+    """
     chosen, parent = tables[1], tables[2]
     for node in range(top, 0, -1):
         if chosen[node] >= 0:
@@ -101,7 +104,7 @@ def _expand(top: int, entry: Array, tables: Array, heads: Array) -> None:
 
 @kernel(inline="always")
 def workspace(size: int) -> tuple[Array, Array, Array]:
-    """For sentences of fewer than `size` words."""
+    """Allocate the arrays for sentences of fewer than `size` words."""
     incoming, entry = np.zeros((2 * size, size)), np.zeros((2 * size, size), np.int64)
     return incoming, entry, np.zeros((4, 2 * size), np.int64)
 

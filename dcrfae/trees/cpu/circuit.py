@@ -42,7 +42,7 @@ def tabulate(nodes: Iterable[Node], cells: int) -> Circuit:
 
 
 def groups(lengths: Array) -> Iterator[tuple[Array, int]]:
-    """The rows of up to LANES sentences of similar lengths, and the greatest of those."""
+    """Return the rows of up to LANES sentences of similar lengths, and the greatest of those."""
     order = (-lengths).argsort(kind="stable")
     for start in range(0, len(order), LANES):
         yield order[start : start + LANES], int(lengths[order[start]])
@@ -69,7 +69,7 @@ def gather(grids: Array, lengths: Array, rows: Array, chart: Array, absent: floa
 
 @kernel(inline="always")
 def operands(nodes: Array, node: int, i: int) -> tuple[int, int]:
-    """The two cells of a node's term i."""
+    """Return the two cells of a node's term i."""
     return nodes[node, 1] + i * nodes[node, 4], nodes[node, 2] + i * nodes[node, 5]
 
 

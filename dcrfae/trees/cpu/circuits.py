@@ -19,12 +19,18 @@ def projective(n: int) -> Circuit:
 
 @lru_cache(maxsize=128)
 def nonprojective(n: int) -> Circuit:
-    """The elimination of `trees/matrix_tree.py`. Some allowed tree must have word 1 as its root."""
+    """Build the circuit of `trees/matrix_tree.py`.
+
+    Some allowed tree must have word 1 as its root.
+    """
     return tabulate(_elimination(n), 5 * (n + 1) ** 2)
 
 
 def within_fragments(fragments: Array, loose: bool) -> CircuitOf:
-    """`projective` for one sentence, as `fragment_chart.py` limits it. Cell 0 must hold -inf."""
+    """Build `projective` for one sentence, as `fragment_chart.py` limits it.
+
+    Cell 0 must hold -inf.
+    """
     return lambda n: tabulate(_eisner(n, fragments, loose), 5 * (n + 1) ** 2)
 
 

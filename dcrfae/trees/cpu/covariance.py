@@ -43,7 +43,7 @@ def _product(weights: Array, nodes: Array, node: int, i: int) -> Lanes:
 
 @kernel()
 def _evaluate_weights(nodes: Array, size: int, values: Array) -> bool:
-    """As `evaluate`, but without logarithms. Returns whether all stayed well within float64."""
+    """Do `evaluate` without logarithms, and say whether all stayed well within float64."""
     for child in range(1, size):  # each child's best arc gets 0, which moves no probability
         best = splat(-np.inf)
         for head in range(size):

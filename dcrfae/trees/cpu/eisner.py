@@ -16,7 +16,7 @@ from dcrfae.trees.cpu.lanes import LANES, Lanes, charts, load, maximum, splat, s
 
 @inner
 def _with_valence(head: int, child: int, incomplete: Array, complete: Array) -> Lanes:
-    """The best of what lies between an arc's ends, with the bonus for a side's first child."""
+    """Maximise what lies between an arc's ends, with the bonus for a side's first child."""
     left, right, best = min(head, child), max(head, child), splat(-np.inf)
     column, opening = side_of(head, child)
     for k in range(left, right):

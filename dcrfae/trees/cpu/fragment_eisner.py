@@ -10,7 +10,7 @@ from dcrfae.trees.cpu.fragment_chart import fill, last_children, splits
 
 @kernel()
 def _largest(terms: Array, first: int, stop: int) -> int:
-    """`first` if there are no terms, so that a forbidden span still gives a tree."""
+    """With no terms it returns `first`, so that a forbidden span still gives a tree."""
     chosen = first
     for k in range(first + 1, stop):
         if terms[k] > terms[chosen]:

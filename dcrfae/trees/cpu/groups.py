@@ -45,7 +45,7 @@ def gather_sides(scores: Array, lengths: Array, rows: Array, chart: Array, weigh
 
 @kernel(inline="always")
 def side_of(head: int, child: int) -> tuple[int, int]:
-    """The column of the head's valence, and the split at which this child is its first."""
+    """Return the column of the head's valence, and the split at which this child is its first."""
     return (head, head) if child > head else (0, head - 1)
 
 

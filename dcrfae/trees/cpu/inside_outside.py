@@ -30,7 +30,9 @@ _LOG_LEAST, _LOG_GROWTH = np.log(1e-290), np.log(6.75)
 
 @inner
 def _with_valence(head: int, child: int, weight: Array, complete: Array) -> Lanes:
-    """The weight of what lies between an arc's ends, with the bonus for a side's first child."""
+    """Return the weight of what lies between an arc's ends, with the bonus for a side's first
+    child.
+    """
     left, right, total = min(head, child), max(head, child), splat(0.0)
     column, opening = side_of(head, child)
     for k in range(left, right):

@@ -58,7 +58,7 @@ def _cell(context: Any, builder: Any, kind: Any, arguments: Any) -> Any:
 
 @intrinsic
 def load(_: Any, chart: Any, row: Any, column: Any) -> Any:
-    """`chart[row, column]`, of a contiguous chart and with no check of the indices."""
+    """Load `chart[row, column]` from a contiguous chart, with no check of the indices."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_cell(context, builder, chart, arguments), align=8)
@@ -76,7 +76,7 @@ def store(_: Any, chart: Any, row: Any, column: Any, value: Any) -> Any:
 
 @intrinsic
 def splat(_: Any, number: Any) -> Any:
-    """`number` in every lane."""
+    """Put `number` in every lane."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         first = builder.insert_element(_VECTOR(None), arguments[0], ir.IntType(32)(0))
@@ -92,7 +92,7 @@ def lane_of(_: Any, value: Any, lane: Any) -> Any:
 
 @intrinsic
 def if_greater(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
-    """`then if left > right else otherwise`, lane by lane."""
+    """Compute `then if left > right else otherwise`, lane by lane."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *arguments[:2]), *arguments[2:])
@@ -112,7 +112,7 @@ def multiply_add(_: Any, left: Any, right: Any, summand: Any) -> Any:
 
 @intrinsic
 def _as_exponent(_: Any, value: Any) -> Any:
-    """The number whose exponent field is the low bits of `value`."""
+    """Return the number whose exponent field is the low bits of `value`."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         bits = builder.shl(builder.bitcast(arguments[0], _BITS), _BITS([52] * LANES))

@@ -11,7 +11,7 @@ from dcrfae.core.threads import launch
 
 
 def sorted_batch(scores: Tensor, lengths: Tensor) -> tuple[Array, Array, Array]:
-    """The two as arrays, and the order of the sentences from the longest down."""
+    """Return both as arrays, and the order of the sentences from the longest down."""
     counts = lengths.contiguous().numpy()
     return scores.contiguous().numpy(), counts, (-counts).argsort(kind="stable")
 
@@ -36,7 +36,7 @@ def sums(
 def sums_with_fallback(
     module: Any, fallback: Any, scores: Tensor, lengths: Tensor, with_arcs: bool, *options: bool
 ) -> tuple[Tensor, Tensor]:
-    """`sums`, with `fallback` for the sentences whose weights float64 cannot hold."""
+    """Run `sums`, and `fallback` for the sentences whose weights float64 cannot hold."""
     log_z, marginals = sums(module, scores, lengths, with_arcs, *options)
     if len(rest := np.isnan(log_z.numpy()).nonzero()[0]):
         log_z[rest], arcs = fallback(scores[rest], lengths[rest], with_arcs, *options)

@@ -20,7 +20,7 @@ _LONG = 300  # longer sentences use vector instructions for exp, whose last bits
 
 @kernel()
 def _exponentiate(terms: Array, first: int, stop: int, n: int) -> None:
-    """In place. The terms beside these may change too."""
+    """Exponentiate the terms in place. Those beside them may change too."""
     if n > _LONG:
         blocks = terms.reshape(-1, 1, LANES)
         for block in range(first // LANES, (stop - 1) // LANES + 1):

@@ -37,7 +37,7 @@ def _cumulative(log_weights: Array) -> Array:
 
 @kernel(inline="always")
 def _draw(sums: Array, uniform: float) -> int:
-    """An index in proportion to the weights whose running sums these are."""
+    """Draw an index in proportion to the weights whose running sums these are."""
     point, low, high = uniform * sums[-1], 0, len(sums) - 1
     while low < high:
         middle = (low + high) // 2

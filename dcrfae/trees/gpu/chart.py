@@ -51,7 +51,7 @@ def _fold(top, rest, terms, first, BEST: tl.constexpr):
 
 @triton.jit
 def _single(place, like, BEST: tl.constexpr):
-    """The second half of a sum of one term."""
+    """Return the second half of a sum of one term."""
     return place.to(like.dtype) if BEST else tl.zeros_like(like) + 1
 
 
@@ -72,7 +72,7 @@ def _arc_score(scores, complete, size, head, child, mask):
 
 @triton.jit
 def root_scores(scores, complete, size, n, root):
-    """The scores of the whole sentence under each root word."""
+    """Return the scores of the whole sentence under each root word."""
     sides = pairs(complete + root * size + 1, complete + root * size + n, root <= n)
     return _arc_score(scores, complete, size, 0, root, root <= n) + sides
 

@@ -2,7 +2,7 @@
 name: function-head
 folder: ${data}/${.name}  # holds a folder a language
 languages: [basque, czech, danish, wsj-sample]
-prior: function_head_full
+prior: function_head
 keys: {tags: native}  # of dcrfae.train, for all languages
 trials: 60
 finalists: 3

@@ -46,7 +46,7 @@ class ProximalAdagrad:
 
 @kernel(nogil=True, error_model="numpy")
 def _descend(weight: Array, squares: Array, gradient: Array, lr: float, l1: float) -> None:
-    """`ProximalAdagrad.descend` in one pass."""
+    """Do the work of `ProximalAdagrad.descend` in one pass."""
     for k in range(len(weight)):
         total = squares[k] = squares[k] + gradient[k] * gradient[k]
         rate = np.float32(lr) / (np.float32(0.001) + np.sqrt(total))

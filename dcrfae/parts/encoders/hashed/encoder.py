@@ -6,17 +6,18 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from dcrfae.classes.text import Inventory, Text
 from dcrfae.core.arrays import Ints
 from dcrfae.core.summary import SHOWN
+from dcrfae.core.tensors import Tensors
 from dcrfae.parts.batch import Batch, by_length, send
 from dcrfae.parts.corruption.feature import feature_mask, kept_features
-from dcrfae.parts.encoders.base import Encoder, EncoderSettings, Optimizer, Tensors
+from dcrfae.parts.encoders.base import Encoder, EncoderSettings, Optimizer
 from dcrfae.parts.encoders.hashed import fused_hashing
 from dcrfae.parts.encoders.hashed.adagrad import ProximalAdagrad
 from dcrfae.parts.encoders.hashed.features import ABSENT, Features
 from dcrfae.parts.encoders.hashed.fused_scoring import Bags, recorded_scores
 from dcrfae.parts.encoders.hashed.table import Table, hash_bits_for
+from dcrfae.word_classes.text import Inventory, Text
 
 log = logging.getLogger(__name__)
 
@@ -94,7 +95,9 @@ class HashedEncoder(Encoder):
         return whole, batch.to_grid(self.table(bags, mask, weight))
 
     def bags(self, batch: Batch) -> tuple[Tensor, Tensor | None]:
-        """Each arc's indices of the flattened weights and, unless all are, which are present."""
+        """Return each arc's indices of the flattened weights and, unless all are, which are
+        present.
+        """
         row, runs = batch.arcs.row, batch.runs[batch.arcs.row]
         if known := self._known(batch):
             places = send(torch.from_numpy(known[1]), batch.device)[row] + batch.ranks

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from dcrfae.classes.text import ROOT
 from dcrfae.core.errors import InputError
 from dcrfae.parts.batch import Batch
 from dcrfae.parts.encoders.hashed.rich_templates import RichTemplate
+from dcrfae.word_classes.text import ROOT
 
 PLACES = ("left", "right", "before_left", "after_left", "before_right", "after_right")
 SYMBOLS = ("<start>", "<end>", "<adjacent>")  # numbered after the classes
@@ -67,7 +67,7 @@ class Features(nn.Module):
         self.register_buffer("is_adjacent", is_adjacent.long())
 
     def forward(self, batch: Batch) -> Tensor:
-        """The keys, as `[arcs, width]`; ABSENT where an arc has fewer features."""
+        """Return the keys as `[arcs, width]`, with ABSENT where an arc has fewer features."""
         (row, head, child), count, far = batch.arcs, len(self.templates), len(self.bins) - 1
         offset = (head - child).clamp_(-far, far)
         keys, is_adjacent = self.of_offsets[offset], self.is_adjacent[offset]
@@ -85,7 +85,7 @@ class Features(nn.Module):
         return torch.cat(columns, 1)
 
     def name(self, key: int, class_names: Sequence[str]) -> str:
-        """Such as `left=DET right=NOUN, head on the right, distance 1`."""
+        """Name a feature, as in `left=DET right=NOUN, head on the right, distance 1`."""
         names = [*class_names, *SYMBOLS]
         key, number = divmod(key, len(self.templates))
         key, head_is_right = divmod(key, 2)
@@ -107,7 +107,7 @@ class Features(nn.Module):
         return f"{' '.join(values) or 'any tags'}, {side}, {distance}"
 
     def _around(self, classes: Tensor) -> Tensor:
-        """The classes before, at and after each position, as `[batch, n + 1, 3]`."""
+        """Return the classes before, at and after each position, as `[batch, n + 1, 3]`."""
         start, end = self.classes, self.classes + 1
         framed = nn.functional.pad(classes.masked_fill(classes == ROOT, end), (1, 1), value=end)
         framed[:, 0].fill_(start)

@@ -17,12 +17,12 @@ from dcrfae.parts.randomness import GOLDEN
 
 
 def columns(features: Features, table: Table, batch: Batch) -> Array:
-    """`[arcs, templates]`."""
+    """Return the column of each feature's weight, as `[arcs, templates]`."""
     return _hash(features, table, batch, np.empty(0, np.int64))
 
 
 def unreserved(features: Features, table: Table, batch: Batch) -> Tensor:
-    """The keys of the features that have no weights yet."""
+    """Return the keys of the features that have no weights yet."""
     keys = np.empty(batch.arc_count * features.width, np.int64)
     return torch.from_numpy(keys[_hash(features, table, batch, keys).reshape(-1) == 0])
 
@@ -39,7 +39,9 @@ def _hash(features: Features, table: Table, batch: Batch, missing: Ints) -> Arra
 
 @kernel(inline="always")
 def _fill_ends(classes: int, tags: Array, n: int, digits: Array, ends: Array) -> None:
-    """What each position adds to a key as an arc's end: `[right end, adjacent, position, t]`."""
+    """Fill in what each position adds to a key as an arc's end: `[right end, adjacent, position,
+    t]`.
+    """
     start, end, adjacent = classes, classes + 1, classes + 2
     for position in range(n + 1):
         before = tags[position - 1] if position else start

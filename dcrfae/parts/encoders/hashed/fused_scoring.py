@@ -30,14 +30,14 @@ class Bags(NamedTuple):
         return whole, masked
 
     def gradient(self, shape: tuple[int, ...], of_whole: Array, of_masked: Array) -> Array:
-        """In the weights, from the gradients in the two `scores`."""
+        """Compute the gradient in the weights from the gradients in the two `scores`."""
         gradient = np.zeros(shape, np.float32)
         launch(_spread, tuple(self), gradient, of_whole, of_masked, most=len(gradient))
         return gradient
 
 
 def recorded_scores(weight: Tensor, bags: Bags, grid: tuple[int, ...]) -> tuple[Tensor, Tensor]:
-    """`Bags.scores`, for autograd."""
+    """Compute `Bags.scores` so that autograd can follow."""
     whole, masked = _Scores.apply(weight, bags, grid)
     return whole, masked if len(bags.kept) else whole
 
@@ -60,7 +60,7 @@ class _Scores(torch.autograd.Function):
 
 @kernel(inline="always")
 def nth_child(head: int, number: int) -> Any:
-    """Of the words but the head itself, counted from 0."""
+    """Return the nth of the words other than the head, counted from 0."""
     return np.uint64(number + 1 + ((head > 0) & (head <= number + 1)))
 
 

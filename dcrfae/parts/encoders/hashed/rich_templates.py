@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from dcrfae.classes.attributes import ATTRIBUTE
-from dcrfae.classes.text import UNKNOWN
 from dcrfae.core.errors import InputError, unknown
 from dcrfae.parts.batch import Batch
 from dcrfae.parts.randomness import high_bits, scramble
+from dcrfae.word_classes.attributes import ATTRIBUTE
+from dcrfae.word_classes.text import UNSEEN
 
 _STEPS = {"": 0, "before_": -1, "after_": 1}
 _PLACES = {
@@ -37,15 +37,15 @@ class RichTemplate:
                     f"model.templates: '{entry}' reads nothing; after the dot, write word, "
                     "prefix3, suffix2, feats or feats.Case"
                 )
-        if "between" in entries and classes - (UNKNOWN + 1) > _MOST_BETWEEN:
+        if "between" in entries and classes - (UNSEEN + 1) > _MOST_BETWEEN:
             raise InputError(f"model.templates: 'between' suits at most {_MOST_BETWEEN} classes")
         self.entries, self.classes = entries, classes
         self.has_direction = "any_direction" not in entries
         self.has_distance = "any_distance" not in entries
-        self.width = classes - UNKNOWN if "between" in entries else 1
+        self.width = classes - UNSEEN if "between" in entries else 1
 
     def __call__(self, batch: Batch) -> tuple[Tensor, Tensor | None]:
-        """A hash of what each arc has, as `[arcs, width]`, and which of those are present.
+        """Hash what each arc has, as `[arcs, width]`, and flag the features that are present.
 
         `between` gives a feature for each class that occurs between the arc's ends.
         """
@@ -64,7 +64,7 @@ class RichTemplate:
                 state = scramble(state + marks.clamp(max=_MOST_MARKS) * (head > 0) + 1)
         if "between" not in self.entries:
             return high_bits(state, _BITS)[:, None], None
-        so_far = nn.functional.one_hot(batch.classes, self.classes)[..., UNKNOWN:].cumsum(1)
+        so_far = nn.functional.one_hot(batch.classes, self.classes)[..., UNSEEN:].cumsum(1)
         is_present = so_far[row, right - 1] > so_far[row, left]
         each = torch.arange(self.width, device=row.device)
         return high_bits(scramble(state[:, None] + each + 1), _BITS), is_present

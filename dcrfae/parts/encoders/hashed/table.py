@@ -44,7 +44,7 @@ class Table(nn.Module):
         return high_bits(mixed.bitwise_xor_(mixed >> 32).mul_(GOLDEN), self.bits)
 
     def collision_rate(self, keys: Tensor) -> float:
-        """The share of distinct `keys` that have their slot in common with another."""
+        """Return the share of distinct `keys` that share their slot with another."""
         sharing = self.slots(keys).unique(return_counts=True)[1]
         return int(sharing[sharing > 1].sum()) / max(len(keys), 1)
 
@@ -61,7 +61,7 @@ class Table(nn.Module):
         self.weight = nn.Parameter(nn.functional.pad(self.weight.detach(), (0, len(slots))))
 
     def bags(self, keys: Tensor, runs: Tensor) -> Tensor:
-        """`[arcs, templates]` keys, and each arc's run, to indices of the flattened weights."""
+        """Turn `[arcs, templates]` keys and each arc's run into indices of the flat weights."""
         return self.of_runs(self.columns_of(keys), runs)
 
     def columns_of(self, keys: Tensor) -> Tensor:
@@ -81,7 +81,7 @@ class Table(nn.Module):
         return scores
 
     def nonzero(self, run: int) -> tuple[Tensor, Tensor]:
-        """The keys, in order, and the weights of the features that count in a run."""
+        """Return the keys, in order, and the weights of the features that count in a run."""
         weight = self.weight.detach()[run]
         keys, order = self.keys[weight != 0].sort()
         return keys, weight[weight != 0][order]
@@ -91,13 +91,13 @@ class Table(nn.Module):
         self.weight.data[run] = self.vector(keys, weights)
 
     def vector(self, keys: Tensor, weights: Tensor) -> Tensor:
-        """The reverse of `nonzero`, for features that have been reserved."""
+        """Undo `nonzero`, for features that have been reserved."""
         vector = weights.new_zeros(len(self.keys))
         vector[self.columns[self._slots_of_either(keys)]] = weights
         return vector
 
     def _slots_of_either(self, keys: Tensor) -> Tensor:
-        """For named and unnamed features."""
+        """Find the slots of both named and unnamed features."""
         return torch.where(keys < 0, -1 - keys, self.slots(keys))
 
 

@@ -1,0 +1,3 @@
+# @package _global_
+# The paper's θ: the chance of a word's class, given its head's class.
+decoder: categorical

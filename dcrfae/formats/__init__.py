@@ -1,0 +1,1 @@
+"""Reads the file formats into sentences."""

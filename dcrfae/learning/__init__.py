@@ -1,1 +1,0 @@
-"""The epoch loop and what it records. It knows no particular model."""

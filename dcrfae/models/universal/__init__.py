@@ -1,1 +1,0 @@
-"""A labelled parser that starts from what other languages' treebanks teach."""

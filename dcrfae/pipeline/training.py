@@ -1,0 +1,209 @@
+"""Chooses a parser's steps from the settings, and fits them in turn."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import torch
+
+from dcrfae import config
+from dcrfae.core.errors import InputError, warn_of_no_effect
+from dcrfae.corpus.annotated import with_arcs
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.fingerprints import entries_for
+from dcrfae.corpus.sentences import BLANK
+from dcrfae.corpus.universal_tags import PUNCT, UniversalMap, by_spelling, lacks_tag
+from dcrfae.pipeline.own_steps import Listener, OwnSteps
+from dcrfae.pipeline.parser import Parser, Record, load
+from dcrfae.pipeline.processing import Processing, tree_step
+from dcrfae.pipeline.record import record_of
+from dcrfae.pipeline.training_data import gathered
+from dcrfae.saving import digest
+from dcrfae.steps.base import Step, TrainingData
+from dcrfae.steps.induction.stages import stages_of
+from dcrfae.steps.induction.step import InductionTraining
+from dcrfae.steps.neural_parser.trainer import NeuralTrainer, Options
+from dcrfae.steps.neural_parser.training import NeuralTraining
+from dcrfae.steps.own import columns_of
+from dcrfae.steps.parsing.long_sentences import no_short_sentence
+from dcrfae.steps.parsing.model import CONSTRAINED, CROSSING
+from dcrfae.steps.parsing.trainer import Stage, options_of, trainer_class
+from dcrfae.steps.parsing.training import Start, TreeTraining, decoding_of
+from dcrfae.tokeniser.tokeniser import Tokeniser
+from dcrfae.trees.backends import automatic
+from dcrfae.trees.devices import choose_device
+from dcrfae.word_classes.schemes import PREDICTED_ONLY
+from dcrfae.word_classes.unused_keys import warn_of_unused_tag_keys
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Training:
+    """A parser in the making. The steps before the one that finds trees are fitted already."""
+
+    settings: config.Train
+    tokeniser: Tokeniser
+    earlier: list[Step]
+    trees: TreeTraining
+    own_steps: OwnSteps
+    data: TrainingData  # as it was before the built-in steps
+    record: Record  # its settings are all that decides the model, and a run resumes only on those
+    digest_as_read: str | None  # of the annotation, before anything in it was set aside
+
+    def alone(self, run: int) -> "Training":
+        """Return it with the settings that would train this run by itself."""
+        keys: dict[str, Any] = {"seed": self.settings.seed + run, "seeds": 1}
+        record = self.record._replace(settings=self.record.settings | keys)
+        return replace(self, settings=replace(self.settings, **keys), record=record)
+
+    def so_far(self, run: int = 0) -> Parser:
+        """Return the parser up to the step that finds trees, which may still be in training."""
+        return Parser(self.tokeniser, [*self.earlier, self.trees.step(run)], self.record)
+
+    def finished(self, run: int = 0) -> Parser:
+        """Fit the user's steps that come last, on the parser's own output, and return the whole."""
+        parser, data = self.so_far(run), self.data
+        if not self.own_steps.late:
+            return parser
+        data = replace(
+            data,
+            text=data.text.select(np.flatnonzero(data.text.lengths <= self.settings.max_words)),
+        )
+        parsed = Processing(parser, keep=True).filled(data.sentences)[0]
+        seed = self.own_steps.settings.seed + run
+        late = self.own_steps.fit(self.own_steps.late, data.with_sentences(parsed), seed)[0]
+        return replace(parser, steps=[*parser.steps, *late])
+
+
+def prepare(
+    corpus: Corpus,
+    settings: config.Train,
+    typed: Sequence[str] = (),
+    folders: config.Folders = (),
+    job: int | None = None,
+    annotated: Corpus | None = None,
+    listener: Listener | None = None,
+) -> Training:
+    """Check the data and the settings, and fit all that comes before the trees.
+
+    `typed` are the keys that the user gave, `folders` hold their own options, and `job` is the
+    run's number in a parallel sweep.
+    """
+    kind, earlier_stages = trainer_class(settings.model["name"]), list(stages_of(settings, folders))
+    if annotated is not None and not kind.takes_annotation:
+        raise InputError(
+            f"model={settings.model['name']} cannot learn from data.annotated; "
+            "+preset=universal makes the most of it"
+        )
+    tokeniser = Tokeniser(corpus.orthography).updated(**vars(settings.text)).fit(annotated)
+    names = [settings.model["name"], *(stage.settings.model["name"] for stage in earlier_stages)]
+    reads_heads = any(trainer_class(name).reads_heads for name in names)
+    tags_itself = any(
+        {"upos"} <= provides - needs for needs, provides in map(columns_of, settings.steps)
+    )
+    if tags_itself and settings.tags.name == "auto":
+        settings = replace(settings, tags=replace(settings.tags, name="upos"))
+    data, settings = gathered(tokeniser.split_again(corpus), annotated, settings, reads_heads)
+    stages = [*earlier_stages, Stage(settings, typed)]
+    device, reason = choose_device(settings.device, settings.trees.name, _host_work(stages), job)
+    if not len(data.sentences):
+        raise InputError("the training set is empty: it has no sentences")
+    saved = load(settings.init, device="cpu") if settings.init else None
+    log.info(_opening(settings, device, reason))
+    warn_of_unused_tag_keys(settings.tags, typed)
+    unlisted = (
+        f"step_options.{name}" for name in settings.step_options if name not in settings.steps
+    )
+    warn_of_no_effect(unlisted, "steps= does not list that step")
+
+    is_neural, own_steps = kind is NeuralTrainer, OwnSteps(settings, saved, listener)
+    has_tagger = settings.tags.name == "predicted" or (
+        is_neural and not tags_itself and _has_gaps(data, settings)
+    )
+    own_steps.place({"head", "deprel", *["upos"] * has_tagger})
+    given = data
+    earlier, data = own_steps.fit(own_steps.early, data, settings.seed)
+    tagged = data
+    if has_tagger:
+        tagger, tagged = _fit_tagger(data, settings, is_neural)
+        earlier.append(tagger)
+    training = NeuralTraining if is_neural else InductionTraining
+    start = _start(saved, data.sentences, is_neural) if saved else None
+    trees = training(tagged, stages, device, start, len(data.sentences))
+
+    known = entries_for(with_arcs(given.annotated))
+    if saved and is_neural:
+        known = sorted({*known, *saved.record.annotated})
+    record = Record(record_of(trees, earlier, annotated and given.annotated), known)
+    as_read = digest.of_annotation(with_arcs(annotated)) if annotated else None
+    return Training(settings, tokeniser, earlier, trees, own_steps, data, record, as_read)
+
+
+def _has_gaps(data: TrainingData, settings: config.Train) -> bool:
+    """A parser of universal tags gets a tagger if its text has gaps, or if it has only trees.
+
+    Trees are tagged as they are made, so they say nothing of the text that will be parsed.
+    """
+    if settings.tags.name != "upos" or options_of(settings, Options).weights is None:
+        return False
+    tags = set(UniversalMap.load(settings.tags.map).given_tags(data.sentences))
+    return bool(tags - {BLANK, PUNCT}) and bool(
+        lacks_tag(data.sentences).any() or not len(data.text)
+    )
+
+
+def _fit_tagger(
+    data: TrainingData, settings: config.Train, is_neural: bool
+) -> tuple[Step, TrainingData]:
+    from dcrfae.steps.tagger.fitting import fit_tagger  # SciPy's sparse arrays are slow to import
+
+    if not is_neural:
+        raise InputError(PREDICTED_ONLY)
+    options, most = options_of(settings, Options), settings.data.max_length
+    if options.weights is None:
+        raise InputError("model.weights=null needs tagged text, since it has no tagger either")
+    lengths = data.text.count(np.array(by_spelling(data.text)) != PUNCT)
+    if not len(data.annotated) and lengths.min() > most:  # before a tagger is fitted in vain
+        raise no_short_sentence(data.text, lengths, most)
+    return fit_tagger(data, settings, options.weights, options.text_words)
+
+
+def _start(saved: Parser, corpus: Corpus, is_neural: bool) -> Start:
+    processing = Processing(saved, keeps_tags=False)
+    if not is_neural:
+        processing.classified(corpus[:1])  # text that it cannot read is refused before training
+    return Start(tree_step(saved.steps), lambda text, marks: processing.classified(text, marks)[1])
+
+
+def _host_work(stages: list[Stage]) -> str | None:
+    for settings, *_ in stages:
+        if work := trainer_class(settings.model["name"]).host_work(settings):
+            return work
+        if settings.trees.projective is False:
+            return CROSSING
+        if decoding_of(settings, settings.trees.name).is_constrained:
+            return CONSTRAINED
+    return None
+
+
+def _opening(settings: config.Train, device: torch.device, reason: str | None) -> str:
+    """Say what the run is, in the keys that would ask for it."""
+    backend = settings.trees.name if settings.trees.name != "auto" else automatic(device)
+    stages = [str(dict(config.flatten(keys)).get("model", "a stage")) for keys in settings.stages]
+    parts = [
+        f"+preset={settings.preset}" if settings.preset else "",
+        f"model={settings.model['name']}",
+        f"encoder={settings.encoder}" if settings.encoder != "hashed" else "",
+        f"decoder={settings.decoder}" if settings.decoder != "categorical" else "",
+        f"steps=[{','.join(settings.steps)}]" if settings.steps else "",
+        f"(after {', '.join(stages)})" if stages else "",
+        f"variant={settings.variant.name} prior={settings.prior.name} tags={settings.tags.name}",
+        f"seed={settings.seed}",
+        f"seeds={settings.seeds}" if settings.seeds > 1 else "",
+        f"device={device} trees={backend}",
+        f"({reason})" if reason else "",
+    ]
+    return f"Training {' '.join(filter(None, parts))}"

@@ -1,0 +1,82 @@
+"""Joins a run's text and annotation into one corpus, and decides whether its tags are predicted."""
+
+import logging
+from dataclasses import replace
+
+import numpy as np
+
+from dcrfae import config
+from dcrfae.core.errors import InputError
+from dcrfae.corpus.annotated import checked, joined, with_arcs
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.filling import without_enhanced_graphs
+from dcrfae.corpus.fingerprints import fingerprints
+from dcrfae.corpus.given import TAG_COLUMNS, about_drafts, given_trees, without_guesses
+from dcrfae.corpus.relations import without_slips
+from dcrfae.corpus.sentences import BLANK
+from dcrfae.corpus.universal_tags import lacks_tag
+from dcrfae.formats.reading import UNTAGGED
+from dcrfae.steps.base import TrainingData
+
+log = logging.getLogger(__name__)
+
+
+def gathered(
+    text: Corpus, annotated: Corpus | None, settings: config.Train, reads_heads: bool
+) -> tuple[TrainingData, config.Train]:
+    """Erase guesses, placeholders and slips, and the text's heads unless a model `reads_heads`.
+
+    The settings come back with `tags=auto` decided.
+    """
+    drafts = annotated and about_drafts(annotated)
+    drafts = drafts or about_drafts(text, TAG_COLUMNS)
+    if reads_heads:
+        drafts, text = about_drafts(text), _with_own_trees(text)
+    else:
+        blanks = [BLANK] * len(text.forms)
+        text = replace(text, heads=blanks, relations=blanks)
+        text = without_enhanced_graphs(text)[0]
+    if drafts:
+        log.warning(f"Warning: left out {drafts}")
+    text = without_guesses(text)
+    if settings.tags.name == "predicted":
+        text = text.without_tags()
+    given = None if annotated is None else without_slips(checked(annotated))
+    if settings.tags.name == "auto":
+        name = "upos" if _reads_tags(text, given, settings) else "predicted"
+        settings = replace(settings, tags=replace(settings.tags, name=name))
+    if annotated is None or given is None:
+        return TrainingData(text[:0], text), settings
+
+    tags_count = settings.tags.name == "predicted"
+    if len(given := given if tags_count else with_arcs(given)):
+        return TrainingData(given, text).with_sentences(joined(given, text)), settings
+    # Before the first correction, the annotated file has only drafts, or is the text itself.
+    if len(text) and (drafts or set(fingerprints(annotated)) == set(fingerprints(text))):
+        return TrainingData(text[:0], text), settings
+    where = annotated.sources[0] if len(annotated) else "data.annotated"
+    raise InputError(
+        f"{where} has {'no tag, ' * tags_count}no head and no relation to learn from"
+        + (", apart from its drafts" if drafts else "; plain text goes in data.train")
+    )
+
+
+def _with_own_trees(text: Corpus) -> Corpus:
+    """Leave out the sentences that lose heads to guesses or placeholders."""
+    own = given_trees(text, is_gold=True)
+    is_lost = np.array(own.heads, object) != np.array(text.heads, object)
+    return own.select(np.flatnonzero(own.count(is_lost) == 0)) if is_lost.any() else own
+
+
+def _reads_tags(text: Corpus, annotated: Corpus | None, settings: config.Train) -> bool:
+    """Go by the sentences that have no tree yet, since what is parsed later will be like them."""
+    corpus, tags = text, settings.tags
+    if annotated and len(trees := with_arcs(annotated)):
+        both = joined(trees, text)
+        corpus = both[len(trees) :] or both
+    tagged = (np.array([corpus.upos, corpus.xpos], object) != BLANK).any(0).sum()
+    untagged = lacks_tag(corpus).sum()
+    helps_a_tagger = tags.words or tags.text or tags.encoder
+    if not len(text):
+        return bool(tagged > untagged and not helps_a_tagger and settings.format not in UNTAGGED)
+    return bool(tagged >= max(untagged, 1) and not (helps_a_tagger and untagged))

@@ -1,0 +1,1 @@
+"""The folders of runs and sweeps, with their checkpoints, curves and results."""

@@ -1,0 +1,1 @@
+"""The steps of a parser. Each fills some columns of a corpus."""

@@ -1,0 +1,1 @@
+"""The neural parser of `+preset=universal`, which gives heads and relations."""

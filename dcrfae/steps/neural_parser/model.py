@@ -1,0 +1,139 @@
+"""The neural parser's model: a CRF autoencoder whose encoder is the network."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from dcrfae import config
+from dcrfae.core.arrays import Array, Ints
+from dcrfae.core.fields import NUMBER
+from dcrfae.core.generators import Initialising
+from dcrfae.core.summary import Summary
+from dcrfae.core.tensors import Tensors, prefixed, under
+from dcrfae.parts import randomness
+from dcrfae.parts.batch import Batch, by_length
+from dcrfae.parts.decoders.decoder import Decoder, Output
+from dcrfae.parts.decoding import Scores
+from dcrfae.steps import word_order
+from dcrfae.steps.neural_parser.inputs import InputBuilder
+from dcrfae.steps.neural_parser.network import Dropout, Network, States
+from dcrfae.steps.parsing.model import Blueprint, Model
+from dcrfae.steps.parsing.relations import RelationSet
+from dcrfae.steps.tagger.networks import TAGS
+from dcrfae.word_classes.text import Inventory, Text
+
+_NETWORK = "network/"  # starts the names of its tensors
+_SMOOTHING = 0.1
+_REMEMBERED = 50_000  # words, of over a kilobyte each
+
+
+@dataclass
+class Structure:
+    prior: config.Prior
+    width: int
+    vocabulary: list[str]  # the spellings that the network knows
+    relations: RelationSet
+    decoder_weight: float
+    calibration: list[float]  # the slope and the shift of a posterior's log-odds
+    reads_tagger: bool  # whether it reads the tagger's output, and corrects its tags
+    vectors: int  # how many components of a pretrained encoder's vectors it reads
+
+
+class NeuralModel(Model):
+    structure_class, has_valence = Structure, True
+    saved_fields = Model.saved_fields | {
+        "width": int,
+        "vocabulary": list,
+        "relations": {
+            "names": list,
+            "of_roots": list,
+            "of_others": list,
+            "of_marks": str,
+            "rules": dict,
+        },
+        "decoder_weight": NUMBER,
+        "calibration": list,
+        "reads_tagger": bool,
+        "vectors": int,
+    }
+    structure: Structure
+    sides: Tensor  # [runs, relations]; see `word_order`
+
+    def __init__(self, structure: Structure, blueprint: Blueprint) -> None:
+        super().__init__(structure, blueprint)
+        self.inventory = blueprint.inventory
+        self.reader = InputBuilder(blueprint.inventory, structure.vocabulary)
+        self._remembered = WeakKeyDictionary[Text, dict[tuple[int, bytes], States]]()
+        self.networks: list[Network] = []
+        for seed in blueprint.seeds:
+            with Initialising(randomness.seed_for(seed, "network")):
+                sizes = len(structure.relations.names), len(structure.vocabulary)
+                self.networks.append(
+                    Network(structure.width, *sizes, structure.reads_tagger, structure.vectors)
+                )
+        self.add_module("copies", nn.ModuleList(self.networks))
+        self.decoder = Decoder(blueprint.inventory, self.runs, _SMOOTHING, [], stops=True)
+        self.sides = torch.from_numpy(np.tile(word_order.unknown_sides(), (self.runs, 1)))
+
+    def states(self, batch: Batch, run: int, dropout: Dropout | None = None) -> States:
+        """Encode a batch whose sentences are all this run's."""
+        known, key = self._remembered.get(batch.text, {}), (run, batch.chosen.tobytes())
+        if key not in known:
+            order = word_order.encoded(self.sides[run, None].numpy()).to(batch.device)
+            known[key] = self.networks[run].forward(self.reader(batch), order, dropout)
+        return known[key]
+
+    @contextmanager
+    def remembering(self, text: Text) -> Iterator[None]:
+        """Let one pass of the network serve the text's trees, their confidence and its labels."""
+        if len(text.classes) <= _REMEMBERED:
+            self._remembered[text] = {}
+        try:
+            yield
+        finally:
+            self._remembered.pop(text, None)
+
+    def phi(self, batch: Batch) -> Tensor:
+        """Score the arcs of a batch in which all runs have the same sentences."""
+        first = batch.of_run(0)
+        return torch.cat([self.states(first, run).arcs for run in range(len(batch.chosen))])
+
+    def with_decoder(self, phi: Tensor, batch: Batch) -> Scores:
+        """φ′ = φ + weight · log θ."""
+        log_theta, weight = self.decoder.forward(Output.clean(batch)), self.structure.decoder_weight
+        assert log_theta.valence is not None
+        return Scores(phi + weight * log_theta.arcs, weight * log_theta.valence)
+
+    def learned_scores(self, batch: Batch) -> Scores:
+        return self.with_decoder(self.phi(batch), batch)
+
+    @torch.no_grad()
+    def label_scores(self, text: Text, heads: Ints, run: int = 0) -> tuple[Array, Array]:
+        """Score each word's relations, as log-probabilities, and its tags if it corrects them."""
+        of_relations = np.zeros((len(heads), len(self.structure.relations.names)), np.float32)
+        of_tags = np.zeros((len(heads), len(TAGS)), np.float32)
+        for batch in by_length(text, 1, self.device):
+            words, states = text.word_indices(batch.chosen[0]), self.states(batch, run)
+            scores = self.networks[run].relation_scores(states, batch.padded(heads[words]))
+            of_relations[words] = scores[batch.is_word].log_softmax(1).cpu().numpy()
+            if states.tags is not None:
+                of_tags[words] = states.tags[batch.is_word].cpu().numpy()
+        return of_relations, of_tags
+
+    def summary(self, run: int, inventory: Inventory) -> Summary:
+        return self.decoder.summary(run, inventory)
+
+    def state(self, run: int) -> Tensors:
+        weights = {k: v.cpu().clone() for k, v in self.networks[run].state_dict().items()}
+        own = prefixed(_NETWORK, weights) | {"sides": self.sides[run].clone()}
+        return own | self.decoder.state(run)
+
+    def assign(self, run: int, tensors: Tensors) -> None:
+        self.networks[run].load_state_dict(under(_NETWORK, tensors))
+        self.sides[run] = tensors["sides"]
+        self.decoder.assign(run, tensors)

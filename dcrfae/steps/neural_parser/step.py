@@ -1,0 +1,84 @@
+"""The neural parser as a step: it finds trees, labels them, and corrects the tagger."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from dcrfae.core.arrays import Array, Flags, Ints
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.heads import prune
+from dcrfae.corpus.universal_tags import PUNCT
+from dcrfae.steps.neural_parser.labelling import external_tags, label, tags_for_tree
+from dcrfae.steps.neural_parser.model import NeuralModel
+from dcrfae.steps.parsing.relations import RelationSet
+from dcrfae.steps.parsing.step import TreeStep, Voter
+from dcrfae.steps.tagger.networks import TAGS
+from dcrfae.steps.tagger.step import IS_PUNCTUATION, OUTPUT, words_of
+from dcrfae.steps.tagger.tagger import with_tagger_output
+from dcrfae.word_classes.classifier import Classified
+from dcrfae.word_classes.text import Text
+
+
+class NeuralParser(TreeStep):
+    name = "neural_parser.v1"
+    model: NeuralModel
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.model.structure.reads_tagger:
+            self.provides |= {"upos"}
+
+    @property
+    def relations(self) -> RelationSet:
+        return self.model.structure.relations
+
+    def classify(self, corpus: Corpus, punctuation: Flags | None = None) -> Classified:
+        if not self.model.structure.reads_tagger:
+            return super().classify(corpus, punctuation)
+        punctuation = corpus.arrays[IS_PUNCTUATION] if punctuation is None else punctuation
+        text = self.classifier.with_endings(tagged_text(corpus, punctuation))
+        return Classified(text, punctuation, Counter())
+
+    def filled(
+        self,
+        corpus: Corpus,
+        classified: Classified,
+        confidence: bool = False,
+        voters: Sequence[Voter] = (),
+    ) -> Corpus:
+        with self.model.remembering(classified.text):
+            return super().filled(corpus, classified, confidence, voters)
+
+    def calibrated(self, posteriors: Array) -> Array:
+        (slope, shift), clipped = self.model.structure.calibration, posteriors.clip(1e-6, 1 - 1e-6)
+        return np.asarray(1 / (1 + np.exp(-slope * np.log(clipped / (1 - clipped)) - shift)))
+
+    def labels(self, corpus: Corpus, classified: Classified, heads: Ints) -> dict[str, Array]:
+        text, is_word, relations = classified.text, ~classified.punctuation, self.relations
+        of_marks = np.where(is_word, "dep", relations.of_marks)
+        columns = {"deprel": np.where(heads == 0, relations.of_roots[0], of_marks).astype(object)}
+        if text.tagger_output is not None:
+            columns["upos"] = np.full(len(heads), PUNCT, object)
+        if not len(text.classes):
+            return columns
+
+        among_words = prune(heads, corpus, is_word)
+        given, feats = (np.array(c, object)[is_word] for c in (corpus.relations, corpus.feats))
+        scores, of_tags = self.model.label_scores(text, among_words, self.run)
+        tags = np.array(self.classifier.inventory.universal, object)[text.classes]
+        if text.tagger_output is not None:
+            if relations.rules:
+                of_tags[~tags_for_tree(text, among_words, given, TAGS)] = -np.inf
+            is_certain = text.tagger_output[:, : len(TAGS)].max(1) == 1
+            tags = np.where(is_certain, tags, np.array(TAGS, object)[of_tags.argmax(1)])
+            columns["upos"][is_word] = tags
+        found = label(scores, text, among_words, external_tags(tags, feats), relations, given)
+        is_right = (among_words == 0) == (heads[is_word] == 0)  # not so under a root mark
+        columns["deprel"][np.flatnonzero(is_word)[is_right]] = found[is_right]
+        return columns
+
+
+def tagged_text(corpus: Corpus, punctuation: Flags) -> Text:
+    """Make the text of a corpus on which the tagger has left its output."""
+    return with_tagger_output(words_of(corpus, punctuation), corpus.arrays[OUTPUT][~punctuation])

@@ -1,0 +1,1 @@
+"""What the two steps that find trees share: models, trainers, and decoding within given arcs."""

@@ -1,0 +1,56 @@
+"""The weights that other languages' treebanks have taught the tagger and the neural parser.
+
+They hold no word of any language. One file is for tagged text, and the other for plain text.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import safetensors.torch
+from torch import Tensor
+
+from dcrfae.core.errors import InputError
+from dcrfae.core.files import PathLike, replacing
+from dcrfae.core.tensors import Tensors, prefixed, under
+
+SHIPPED = "shipped"
+CREDITS = Path(__file__).with_name("CREDITS.md")
+
+_TAGGER = "tagger/"  # starts the names of its tensors
+_ADVICE = "experiments/universal_model.py makes"
+
+
+class Weights(NamedTuple):
+    parser: Tensors
+    tagger: Tensors  # empty in a file for tagged text
+    layer: Tensor | None = None  # from the vectors of `TAUGHT_ENCODER` to tags
+
+
+def path_of(with_tagger: bool) -> Path:
+    return CREDITS.with_name(f"{'from_words' if with_tagger else 'weights'}.safetensors")
+
+
+@contextmanager
+def opened(name: str, with_tagger: bool) -> Iterator[Weights]:
+    """Read the file that `model.weights` names. A tensor that does not fit gets one line."""
+    content = (path_of(with_tagger) if name == SHIPPED else Path(name).expanduser()).read_bytes()
+    try:
+        tensors = safetensors.torch.load(content)
+        layer, tagger = tensors.pop("layer", None), under(_TAGGER, tensors)
+        if "tags.weight" in tensors and with_tagger != bool(tagger):
+            kind = "plain" if tagger else "tagged"
+            raise InputError(f"model.weights={name} is for {kind} text; {_ADVICE} either kind")
+        parser = {k: v for k, v in tensors.items() if not k.startswith(_TAGGER)}
+        yield Weights(parser, tagger, None if layer is None else layer.float())
+    except (safetensors.SafetensorError, LookupError, RuntimeError) as error:
+        raise InputError(f"{name} is no universal model; {_ADVICE} one") from error
+
+
+def write(weights: Weights, path: PathLike, treebanks: list[str]) -> None:
+    tensors = prefixed(_TAGGER, weights.tagger) | weights.parser
+    tensors |= {} if weights.layer is None else {"layer": weights.layer}
+    halved = {name: tensor.cpu().half() for name, tensor in tensors.items()}
+    with replacing(path) as stream:
+        stream.write(safetensors.torch.save(halved, {"treebanks": " ".join(treebanks)}))

@@ -1,0 +1,1 @@
+"""Splits running text into sentences and words."""
