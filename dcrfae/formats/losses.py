@@ -14,7 +14,6 @@ from dcrfae.corpus.sentences import (
     DEPREL,
     HEAD,
     LEMMA,
-    MISC,
     NAMES,
     Sentence,
     is_empty_node,
@@ -28,10 +27,20 @@ _SPACING = "SpaceAfter=No"
 
 
 class _Work(NamedTuple):
-    """The user's part of a sentence, in one string so that a large file takes little room."""
+    """The user's part of a sentence, in strings so that a large file takes little room."""
 
-    place: str
-    facts: str  # one on each line
+    cells: str  # a line for each column: its name and its cells, with tabs between them
+    lines: str  # its comments and multiword tokens, a line for each
+
+    def facts(self) -> Iterator[str]:
+        """Describe each cell and line, as a message would."""
+        for column in filter(None, self.cells.split("\n")):
+            name, *cells = column.split("\t")
+            for number, cell in enumerate(cells, 1):
+                for value in cell.split("|") if name == "MISC" else (cell,):
+                    if value not in (BLANK, _SPACING) and not CONFIDENCE.fullmatch(value):
+                        yield f"word {number}'s {name} '{value}'"
+        yield from filter(None, self.lines.split("\n"))
 
 
 def first_loss(
@@ -42,51 +51,54 @@ def first_loss(
     The `replaced` columns of `new` are about to be overwritten, and so do not count. `new` is not
     read if `old` has nothing but untouched drafts.
     """
-    waiting = defaultdict[str, list[_Work]](list)
+    waiting = defaultdict[str, list[tuple[str, _Work]]](list)
     for sentence in old:
-        facts = "\n".join(_facts(sentence))
-        if facts or (sentence.rows and (not sentence.draft or sentence.draft.has_edited_words)):
+        work, draft = _work_in(sentence), sentence.draft
+        if (sentence.rows and (not draft or draft.has_edited_words)) or any(work.facts()):
             place = f"line {sentence.lines[0]}" if sentence.rows else "the end"
-            waiting[_words(sentence)].append(_Work(place, facts))
-    lacking: dict[_Work, str] = {}
+            waiting[_words(sentence)].append((place, work))
+    lacking: dict[str, str] = {}
     for sentence in new if waiting else ():
         if works := waiting.get(_words(sentence)):
-            kept = {"", *_facts(sentence, replaced)}
-            for work in works:
-                lost = next((fact for fact in work.facts.split("\n") if fact not in kept), None)
-                if lost is None:
-                    works.remove(work)
+            kept = _work_in(sentence, replaced)
+            for place, work in works:
+                if (lost := _first_lacking(work, kept)) is None:
+                    works.remove((place, work))
                     break
-                lacking[work] = lost
-    first = next((work for works in waiting.values() for work in works), None)
+                lacking[place] = lost
+    first = next((place for works in waiting.values() for place, _ in works), None)
     if first is None:
         return None
     what = f"{lacking[first][:60]} in the sentence" if first in lacking else "the sentence"
-    return f"{what} at {first.place}"
+    return f"{what} at {first}"
+
+
+def _first_lacking(work: _Work, kept: _Work) -> str | None:
+    facts = set(kept.facts()) if work != kept else None
+    return None if facts is None else next((f for f in work.facts() if f not in facts), None)
 
 
 def _words(sentence: Sentence) -> str:
     return unicodedata.normalize("NFC", "\t".join(sentence.words))
 
 
-def _facts(sentence: Sentence, replaced: Collection[str] = ()) -> Iterator[str]:
-    """Yield each cell, comment and multiword token that is neither a guess nor a placeholder."""
+def _work_in(sentence: Sentence, replaced: Collection[str] = ()) -> _Work:
+    """Gather each cell, comment and multiword token that is neither a guess nor a placeholder."""
     columns = [list(cells) for cells in zip(*sentence.rows, strict=True)]
     guessed = sentence.draft.guessed if sentence.draft else {}
     for name, words in {**guessed, **dict.fromkeys(replaced, range(len(sentence.rows)))}.items():
         main, _, attribute = name.partition(".")
+        cells = columns[NAMES.index(main)] if columns else []
         for word in words:
-            cells = columns[NAMES.index(main)]
             cells[word] = with_attribute(cells[word], attribute, BLANK) if attribute else BLANK
     if columns:
         columns[HEAD], columns[DEPREL], _ = without_placeholders(columns[HEAD], columns[DEPREL])
-    for column, name in enumerate(row_order(sentence.origin.columns)[: len(columns)]):
-        if column < LEMMA:
-            continue
-        for number, cell in enumerate(columns[column], 1):
-            for value in cell.split("|") if column == MISC else (cell,):
-                if value not in (BLANK, _SPACING) and not CONFIDENCE.fullmatch(value):
-                    yield f"word {number}'s {name} '{value}'"
+    named = list(zip(row_order(sentence.origin.columns), columns, strict=False))[LEMMA:]
+    table = "\n".join("\t".join((name, *cells)) for name, cells in named)
+    return _Work(table, "\n".join(_own_lines(sentence, replaced)))
+
+
+def _own_lines(sentence: Sentence, replaced: Collection[str]) -> Iterator[str]:
     for _, line in sentence.extras:
         if line.startswith("#"):
             if not _OUR_COMMENT.match(line) and not is_draft_comment(line):

@@ -174,7 +174,7 @@ def by_size(data: Path, device: str) -> Rows:
 
 
 def parsing(data: Path, device: str) -> Rows:
-    yield ["words", "dcrfae.parse (s)", "peak MiB", "conllu, reading only (s)", "ratio"]
+    yield ["words", "dcrfae.parse (s)", "peak MiB", "conllu (s)", "ratio", "over a file (s)"]
     source = data / "ud2/english/train.conllu"
     reading = (
         "import conllu, sys\nfor _ in conllu.parse_incr(open(sys.argv[1], encoding='utf-8')): 0"
@@ -183,14 +183,13 @@ def parsing(data: Path, device: str) -> Rows:
         python("-m", "dcrfae.train", f"data.train={source}", "prior=ud", f"out={folder}")
         for words in (100_000, 1_000_000):
             text = repeated(source, words, Path(folder, "in.conllu"))
-            files = f"model={folder}/model", f"input={text}", f"output={folder}/out.conllu"
-            pairs = [
-                (
-                    python("-m", "dcrfae.parse", *files, f"device={device}"),
-                    python("-c", reading, text),
-                )
-                for _ in range(3)
-            ]
-            ours, peer = typical_of_each(pairs)
+            output = Path(folder, "out.conllu")
+            files = f"model={folder}/model", f"input={text}", f"output={output}"
+            command, rounds = ("-m", "dcrfae.parse", *files, f"device={device}"), []
+            for _ in range(3):
+                output.unlink(missing_ok=True)
+                rounds.append((python(*command), python(*command), python("-c", reading, text)))
+            ours, again, peer = typical_of_each(rounds)
             times = f"{ours.seconds:.1f}", f"{ours.mib:.0f}", f"{peer.seconds:.1f}"
-            yield [f"{words:,}", *times, f"{peer.seconds / ours.seconds:.1f}×"]
+            ratio = f"{peer.seconds / ours.seconds:.1f}×"
+            yield [f"{words:,}", *times, ratio, f"{again.seconds:.1f}"]
