@@ -59,7 +59,7 @@ def test_the_paper(folder):
         f"function-head-{n}" for n in range(2, 8)
     }
     tuned = yaml.safe_load((folder / "conf/tuned/function-head.yaml").read_text())["tuned"]
-    assert set(tuned["two"]["function_head_full"]) == {"crfae", "da", "wl", "fl"}
+    assert set(tuned["two"]["function_head"]) == {"crfae", "da", "wl", "fl"}
 
     # A second run does only what is missing, and comes to the same.
     ledger = (folder / "runs.csv").read_text()
