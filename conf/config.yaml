@@ -64,6 +64,7 @@ data:
   annotated: null
   dev: null
   test: null
+  heads: content
   max_length: 10
   hold_out: 0
   treebank: null

@@ -18,3 +18,5 @@ overwrite: false
 
 tags:
   map: null
+data:
+  heads: content

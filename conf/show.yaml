@@ -17,3 +17,6 @@ sentences: 50
 ids: null
 pick: first
 max_length: null
+
+data:
+  heads: content

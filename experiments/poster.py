@@ -1,56 +1,42 @@
-"""The poster's parser: on gold tags, on classes from much text, and its constraints elsewhere.
+"""The poster's claims, with a million words of text, and its constraints in other models.
 
-DCRFAE_DATA=data python experiments/poster.py nltk_data=FOLDER ['studies=[gold_tags]']
+DCRFAE_DATA=data python experiments/poster.py nltk_data=FOLDER ['studies=[claims]']
 """
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import hydra
+import numpy as np
 from omegaconf import DictConfig
-from studies.jobs import Job
+from studies.claims import Estimate
 from studies.plan import Plan, carry_out
-from studies.text_jobs import TextJob, run_text_jobs
+from studies.text_jobs import TextJob
 
 from dcrfae.pictures import plots
 
 Keys = dict[str, Any]
 
 PAGE = "research/poster.md"
-WSJ = ["wsj-sample"]
 POSTER: Keys = {"preset": "poster"}
-SOFT = POSTER | {"em": "soft", "epochs": 15}
 _PLAIN = POSTER | {"model.lexicalize": 0}
+_SHORT: Keys = {"model": "viterbi_dmv", "data": {"max_length": 15}, "epochs": 30}
 
-
-def first_stage(**keys: Any) -> Keys:
-    return {"stages": [{"model": "viterbi_dmv", "data": {"max_length": 15}} | keys]}
-
-
-_GOLD: dict[str, Keys] = {
-    "`model=dmv`, on at most 15 words": {"model": "dmv", "tags": "xpos", "data.max_length": 15},
-    "two stages of Viterbi EM": _PLAIN
-    | {"constraint.training": "none", "constraint.parsing": "none"},
-    "with loose in training": _PLAIN | {"constraint.parsing": "none"},
-    "and sprawl in parsing": _PLAIN,
-    "and frequent words: `+preset=poster`": POSTER,
-    "`+preset=poster em=soft epochs=15`": SOFT,
-    "the preset, with a first stage of at most 10 words": POSTER
-    | first_stage(data={"max_length": 10}),
-    "the preset, with a first stage of at most 20 words": POSTER
-    | first_stage(data={"max_length": 20}),
-    "the preset, with each word's commonest gold tag": POSTER
-    | {"tags": "most_frequent", "tags.gold": "xpos"},
+_ABLATION: dict[str, tuple[Keys, str]] = {  # with the published figures
+    "two stages of Viterbi EM": (
+        _PLAIN | {"constraint.training": "none", "constraint.parsing": "none"},
+        "52.0",
+    ),
+    "with loose in training": (_PLAIN | {"constraint.parsing": "none"}, "55.6"),
+    "and sprawl in parsing": (_PLAIN, "57.4"),
+    "and frequent words: `+preset=poster`": (POSTER, "58.4"),
 }
-_PUBLISHED = ["", "52.0", "55.6", "57.4", "58.4", "", "", "", ""]
-
-_LIGHT = SOFT | first_stage(**{"model.smoothing": 0.1})
-_INDUCED = {  # the scheme, the parser's keys, and whether it learns from the further text
-    "clark": ("clark", POSTER, False),
-    "untagger": ("untagger", POSTER, False),
-    "untagger, soft EM and less smoothing": ("untagger", _LIGHT, False),
-    "untagger, and the parser reads the text": ("untagger", POSTER, True),
-}
+GOLD, COMMONEST, WORDS = "gold tags", "each word's commonest tag", "a class for each word"
+CLARK, UNTAGGER = "one induced class a word", "context-sensitive classes"
+_SCHEMES = {GOLD: "xpos", COMMONEST: "most_frequent", WORDS: "lexical_full"}
+_SCHEMES |= {CLARK: "clark", UNTAGGER: "untagger"}
+_PUBLISHED = {GOLD: "58.4", CLARK: "58.2", UNTAGGER: "59.1"}
 
 _MODELS: dict[str, Keys] = {
     "`model=dmv`": {"model": "dmv", "data.max_length": 15},
@@ -65,49 +51,108 @@ _CONSTRAINTS = [
 ]
 
 
-def dev_and_test(plan: Plan, job: Job) -> list[str]:
-    return [f"{plan.ledger.values([job], f'{split}_all').mean():.1f}" for split in ("dev", "test")]
+def job(plan: Plan, name: str, words: int, keys: Keys, scope: Any = "test", **more: Any) -> TextJob:
+    settings, [source] = plan.settings, plan.sources(["wsj-sample"])
+    own = {"classes": settings["classes"] if name in (CLARK, UNTAGGER) else None} | more
+    own |= {place: Path(settings[place]).expanduser() for place in ("nltk_data", "cache")}
+    keys, samples = keys | plan.size["settings"], range(settings["samples"])
+    return TextJob(source, keys, samples, scope, words=words, scheme=_SCHEMES[name], **own)
 
 
-def gold_tags(plan: Plan) -> None:
-    lines = {name: plan.line(WSJ, "test", keys) for name, keys in _GOLD.items()}
-    plan.run("gold tags", lines)
-    rows = (
-        [name, *dev_and_test(plan, job), published]
-        for (name, [job]), published in zip(lines.items(), _PUBLISHED, strict=True)
-    )
-    plan.write("gold tags", [["", "dev", "test", "published"], *rows], PAGE)
+def three_stages(plan: Plan, name: str, words: int) -> TextJob:
+    """Viterbi EM finds an optimum, soft EM improves it, and the last stage takes long sentences."""
+    smoothing = plan.settings["smoothing"][_SCHEMES[name]]
+    first = _SHORT | {"model.smoothing": round(smoothing * words / 1e6, 6)}
+    second = _SHORT | {"em": "soft", "model.smooth_in_training": False}
+    keys = POSTER | {"stages": [first, second], "em": "soft", "epochs": 3}
+    if name == WORDS:  # add-one smoothing would drown the counts of so many classes
+        second["model.smoothing"] = keys["model.smoothing"] = smoothing
+    return job(plan, name, words, keys)
 
 
-def induced_classes(plan: Plan) -> None:
-    """Only the largest amount of text is scored on test."""
-    amounts, [source] = sorted(plan.settings["amounts"]), plan.sources(WSJ)
+def accuracies(plan: Plan, title: str, jobs: dict[Any, TextJob]) -> dict[Any, Any]:
+    """Run each sample on its own, and return each job's accuracy by sample."""
+    each = (replace(own, seeds=range(n, n + 1)) for own in jobs.values() for n in own.seeds)
+    plan.runner.run(title, each)
+    return {key: plan.ledger.values([own], f"{own.scope}_all")[0] for key, own in jobs.items()}
 
-    def job(amount: int, scheme: str, keys: Keys, parser_reads: bool) -> TextJob:
-        tags = {"tags": scheme, "tags.classes": plan.settings["classes"]}
-        return TextJob(
-            source,
-            keys | tags | plan.size["settings"],
-            range(1),
-            "test" if amount == amounts[-1] else "dev",
-            further=amount,
-            parser_reads=parser_reads and amount > 0,
-        )
 
-    lines = {name: [job(amount, *way) for amount in amounts] for name, way in _INDUCED.items()}
-    gold = plan.line(WSJ, "test", POSTER)
-    jobs = [job for line in lines.values() for job in line]
-    run_text_jobs(jobs, Path(plan.settings["nltk_data"]).expanduser(), plan.ledger)
-    plan.run("gold tags", {"gold": gold})
-    rows = ([name, *dev_and_test(plan, line[-1])] for name, line in lines.items())
-    plan.write("induced classes", [["", "dev", "test"], *rows], PAGE)
+def with_range(values: Any) -> str:
+    return f"{values.mean():.1f} ({values.min():.1f} to {values.max():.1f})"
 
-    figure, [axes] = plots.panels(["WSJ sample, dev"], "millions of further tokens", "accuracy (%)")
+
+def smoothing(plan: Plan) -> None:
+    """Score the first stage alone on dev, by the number of classes and the smoothing."""
+    settings, jobs = plan.settings, {}
+    rows = {GOLD: (GOLD, None)} | {f"{n} classes": (UNTAGGER, n) for n in settings["class_counts"]}
+    for row, (name, classes) in rows.items():
+        for value in settings["smoothings"]:
+            keys = _SHORT | {"tags": "xpos", "model.smoothing": value}
+            keys |= _CONSTRAINTS[-1]
+            words = max(settings["amounts"])
+            jobs[row, value] = job(plan, name, words, keys, "dev", classes=classes)
+    found = accuracies(plan, "smoothing", jobs)
+    cells = ([row, *(with_range(found[row, x]) for x in settings["smoothings"])] for row in rows)
+    plan.write("smoothing", [["smoothing", *map(str, settings["smoothings"])], *cells], PAGE)
+
+
+def claims(plan: Plan) -> None:
+    words = max(plan.settings["amounts"])
+    ours = accuracies(plan, "claims", {name: three_stages(plan, name, words) for name in _SCHEMES})
+    jobs = {name: job(plan, name, words, POSTER | {"epochs": 10}) for name in _PUBLISHED}
+    theirs = accuracies(plan, "the poster's parser", jobs)
+    rows = [["", "three stages", "the poster's two stages", "published"]]
+    for name, values in ours.items():
+        others = (with_range(theirs[name]), _PUBLISHED[name]) if name in theirs else ("", "")
+        rows.append([name, with_range(values), *others])
+    plan.write("classes", rows, PAGE)
+
+    rows = [["claim", "measured as", "difference", "verdict"]]
+    grouping, disambiguation = ours[COMMONEST] - ours[WORDS], ours[GOLD] - ours[COMMONEST]
+    for claim, measure, values in (
+        ("grouping is vital", "commonest tag − a class for each word", grouping),
+        ("disambiguation helps", "gold tags − commonest tag", disambiguation),
+        ("but less than grouping", "the first row − the second", grouping - disambiguation),
+        (
+            "induced classes match gold tags",
+            "context-sensitive − gold",
+            ours[UNTAGGER] - ours[GOLD],
+        ),
+        (
+            "context helps them",
+            "context-sensitive − one class a word",
+            ours[UNTAGGER] - ours[CLARK],
+        ),
+    ):
+        estimate = Estimate(values, np.zeros(len(values)))
+        margin = 1 if "match" in claim else 0  # to match is to lose less than a point
+        verdict = Estimate(values + margin, estimate.variance).verdict(is_decisive=True)
+        rows.append([claim, measure, str(estimate), f"**{verdict}**"])
+    plan.write("claims", rows, PAGE)
+
+
+def amounts(plan: Plan) -> None:
+    names, sizes = list(_PUBLISHED), sorted(plan.settings["amounts"])
+    jobs = {(name, words): three_stages(plan, name, words) for name in names for words in sizes}
+    found = accuracies(plan, "amounts", jobs)
+    rows = [["words", GOLD, UNTAGGER, "gap"]]
+    for words in sizes:
+        gold, induced = found[GOLD, words], found[UNTAGGER, words]
+        rows.append([f"{words:,}", *map(with_range, (gold, induced, gold - induced))])
+    plan.write("amounts", rows, PAGE)
+    figure, [axes] = plots.panels(["WSJ sample, test"], "thousands of words", "accuracy (%)")
     figure.set_figwidth(9)
-    for name, line in (lines | {"gold tags": gold * len(amounts)}).items():
-        values = plan.ledger.values(line, "dev_all")
-        plots.line(axes, name, {n / 1e6: value for n, value in zip(amounts, values, strict=True)})
+    for name in names:
+        plots.line(axes, name, {words / 1000: found[name, words] for words in sizes})
     plots.save(figure, plan.docs / "figures/amount-of-text.png")
+
+
+def constraints(plan: Plan) -> None:
+    words = min(plan.settings["amounts"])
+    jobs = {name: job(plan, GOLD, words, keys) for name, (keys, _) in _ABLATION.items()}
+    found = accuracies(plan, "constraints", jobs)
+    rows = ([name, with_range(found[name]), theirs] for name, (_, theirs) in _ABLATION.items())
+    plan.write("constraints", [["", "here", "published"], *rows], PAGE)
 
 
 def other_models(plan: Plan) -> None:
@@ -124,7 +169,7 @@ def other_models(plan: Plan) -> None:
 
 @hydra.main("conf", "poster", version_base="1.3")
 def main(settings: DictConfig) -> None:
-    carry_out(settings, gold_tags, induced_classes, other_models)
+    carry_out(settings, claims, amounts, smoothing, constraints, other_models)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,8 @@ model:
   name: crf_autoencoder
 
   batch_size: 200
+  shuffle: true
+  epsilon_in_root: false
   encoder_passes: 2
   decoder_passes: 2
   smoothing: 1.0e-8
@@ -17,6 +19,7 @@ model:
   decoder_steps: 10
   decoder_lr: 0.1
   valence: false
+  rules_scale: 25  # over n + 1
   scale_at_parse: false
   average: 1  # of the last epochs
 

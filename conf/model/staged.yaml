@@ -8,6 +8,7 @@ model:
   decoder_bins: []
   valence: true
   smoothing: 0.1
+  rules_scale: 0
   scale_at_parse: true
 epochs: 2
 p: 0.7

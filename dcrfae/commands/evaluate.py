@@ -10,6 +10,7 @@ from dcrfae.commands.systems import read_parsed, trained
 from dcrfae.core.errors import InputError, warn_of_no_effect
 from dcrfae.core.files import as_json
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.function_heads import in_style
 from dcrfae.corpus.given import gold_trees
 from dcrfae.corpus.limits import check_lengths
 from dcrfae.corpus.universal_tags import UniversalMap
@@ -51,7 +52,7 @@ def evaluate_files(settings: config.Evaluate) -> dict[str, Any]:
     as_read = Corpus.of(read_sentences(settings.gold, settings.format, settings.encoding))
     if not len(as_read):
         raise InputError(f"{settings.gold} has no sentences")
-    gold = Tokenised(gold_trees(as_read))
+    gold = Tokenised(in_style(gold_trees(as_read), settings.data.heads))
     universal = UniversalMap.load(settings.tags.map)
     reference = Reference(gold.corpus, universal, settings.punctuation, settings.max_length)
     sides = []

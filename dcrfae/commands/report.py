@@ -35,7 +35,8 @@ def write_report(settings: config.Report) -> str:
     """Returns the Markdown table."""
     sweep = read_sweep(Path(settings.input))
     runs = [run for seeds in sweep.runs.values() for run in seeds]
-    metrics = list({name: 0 for run in runs for name in run})
+    names = dict.fromkeys(name for run in runs for name in run if name != "collapsed")
+    metrics = sorted(names, key=lambda name: "." not in name)  # the accuracies come first
     metric = settings.metric or metrics[0]
     if metric not in metrics:
         raise unknown("metric", metric, metrics)
@@ -44,13 +45,21 @@ def write_report(settings: config.Report) -> str:
     _check_folder(folder, settings.overwrite)
     shown = [[*sweep.keys, "runs", *metrics]]
     exact: list[list[Any]] = [
-        [*sweep.keys, "runs", *(f"{m}{part}" for m in metrics for part in ("", ".std"))]
+        [
+            *sweep.keys,
+            "runs",
+            *(f"{m}{part}" for m in metrics for part in ("", ".std")),
+            "collapsed",
+        ]
     ]
     for values, seeds in sweep.runs.items():
         figures = [_mean_and_deviation(seeds, name) for name in metrics]
         cells = (" ± ".join(f"{x:.2f}" for x in pair if x is not None) for pair in figures)
-        shown.append([*("" if v is None else str(v) for v in values), str(len(seeds)), *cells])
-        exact.append([*map(_as_text, values), len(seeds), *(x for pair in figures for x in pair)])
+        collapsed = round(sum(_measured(seeds, "collapsed")))
+        count = f"{len(seeds)} ({collapsed} collapsed)" if collapsed else str(len(seeds))
+        shown.append([*("" if v is None else str(v) for v in values), count, *cells])
+        numbers = (x for pair in figures for x in pair)
+        exact.append([*map(_as_text, values), len(seeds), *numbers, collapsed])
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(exact)
     write_text(folder / "table.csv", text.getvalue())
@@ -66,7 +75,7 @@ def write_report(settings: config.Report) -> str:
         _plot_over(sweep, key, metric, folder)
     numeric = [k for i, k in enumerate(sweep.keys) if all(is_number(v[i]) for v in sweep.runs)]
     for pair in combinations(numeric, 2):
-        figure, (axes,) = plots.panels([f"{metric} (%)"], *pair)
+        figure, (axes,) = plots.panels([_label(metric)], *pair)
         plots.heat_map(axes, {k: fmean(v) for k, v in _grouped(sweep, pair, metric).items()})
         _save(figure, folder, "-".join(pair))
     log.info(f"The tables and plots are in {folder}")
@@ -76,7 +85,7 @@ def write_report(settings: config.Report) -> str:
 def _check_folder(folder: Path, overwrite: bool) -> None:
     """Tables and plots may be replaced only in a folder that an earlier report has filled."""
     table = folder / "table.csv"
-    is_ours = table.is_file() and re.match(rb"([^\n]*,)?runs,[^\n]*\.std\n", table.read_bytes())
+    is_ours = table.is_file() and re.match(rb"([^\n]*,)?runs,[^\n]*\.std[,\n]", table.read_bytes())
     patterns = "table.*", "languages.*", "*.png", "*.pdf"
     other = next((path for pattern in patterns for path in folder.glob(pattern)), None)
     if other and not is_ours and not overwrite:
@@ -117,10 +126,14 @@ def _plot_over(sweep: Sweep, key: str, metric: str, folder: Path) -> None:
     for (x, *rest), values in groups.items():
         label = " ".join(f"{k}={v}" for k, v in zip(others, rest, strict=True))
         lines[label][x if is_numeric else str(x)] = values
-    figure, (axes,) = plots.panels([""], key, f"{metric} (%)")
+    figure, (axes,) = plots.panels([""], key, _label(metric))
     for label, points in lines.items():
         plots.line(axes, label, dict(sorted(points.items())))
     _save(figure, folder, key)
+
+
+def _label(metric: str) -> str:
+    return f"{metric} (%)" if "." in metric or metric == "agreement" else metric
 
 
 def _save(figure: Figure, folder: Path, name: str) -> None:

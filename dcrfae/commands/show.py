@@ -14,6 +14,7 @@ from dcrfae.commands.systems import read_parsed, trained
 from dcrfae.core.arrays import Flags, Ints
 from dcrfae.core.errors import InputError, warn_of_no_effect
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.function_heads import in_style
 from dcrfae.corpus.given import gold_trees
 from dcrfae.corpus.heads import check_heads, prune
 from dcrfae.corpus.limits import check_lengths
@@ -97,7 +98,7 @@ def _read_text(settings: config.Show, parser: Parser | None) -> _Text:
     if not settings.gold:
         return _Text(own, None, own, ids, universal.punctuation(own))
     gold, gold_ids = read(settings.gold) if settings.input else (own, ids)
-    gold = gold_trees(gold)
+    gold = in_style(gold_trees(gold), settings.data.heads)
     check_heads(gold)
     marks = universal.punctuation(gold)
     if not parser and len(own.forms) != len(gold.forms):

@@ -64,6 +64,7 @@ KEYS = {
     # Reading
     "data.annotated": _FILES | _COMMAND,
     "data.dev": _FILES | _COMMAND,
+    "data.heads": Role.NOT_IN_STAGE,
     "data.hold_out": _COMMAND,
     "data.test": _FILES | _COMMAND,
     "data.train": _FILES | _COMMAND,

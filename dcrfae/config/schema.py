@@ -8,6 +8,7 @@ from dcrfae.config.keys import flatten
 
 DECODES = ("best", "minimum_risk")
 CONSTRAINTS = ("none", "loose", "sprawl")
+HEADS = ("content", "function")
 ORDERS = ("verb_last", "adjective_first", "adjective_last")
 WORD_ORDERS = (
     *("svo", "sov", "vso", "vos", "ovs", "osv"),
@@ -120,7 +121,15 @@ class Language:
 
 
 @dataclass
-class Data:
+class Style:
+    heads: str = field(default="content", kw_only=True)
+
+    def __post_init__(self) -> None:
+        one_of("data.heads", self.heads, *HEADS)
+
+
+@dataclass
+class Data(Style):
     train: Any  # a path, a glob or a list of them
     annotated: Any
     dev: Any
@@ -131,6 +140,7 @@ class Data:
     url: str
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         at_least(1, "data.", self, "max_length")
         at_least(0, "data.", self, "hold_out")
 
@@ -288,6 +298,7 @@ class Evaluate(Running):
     max_words: int
     json: str | None
     tags: EvaluationTags
+    data: Style = field(default_factory=Style)
 
     def __post_init__(self) -> None:
         if self.max_length is not None:
@@ -307,6 +318,7 @@ class Show(Running):
     max_length: int | None
     max_words: int
     tags: EncoderPlace = field(default_factory=EncoderPlace)
+    data: Style = field(default_factory=Style)
 
     def __post_init__(self) -> None:
         at_least(0, "", self, "sentences")

@@ -7,6 +7,7 @@ from dcrfae import config
 from dcrfae.config import Role, keys
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.function_heads import in_style
 from dcrfae.corpus.given import gold_trees
 from dcrfae.corpus.heads import check_heads
 from dcrfae.pipeline.held_out import measuring
@@ -43,17 +44,16 @@ def fit(
             raise InputError(
                 f"{key} is a key of the command only: fit makes one parser, and no files"
             )
+    composed = config.compose(**settings)
     if dev is not None:
-        dev = gold_trees(dev)
+        dev = in_style(gold_trees(dev), composed.data.heads)
         check_heads(dev)
 
     def listener(_: str, done: int, figures: dict[str, float]) -> None:
         if callback:
             callback({"epoch": 0, STEP: done} | figures)
 
-    training = prepare(
-        corpus, config.compose(**settings), typed, annotated=annotated, listener=listener
-    )
+    training = prepare(corpus, composed, typed, annotated=annotated, listener=listener)
     measure = (
         measuring(training.so_far(), dev, training.data.annotated) if callback or dev else None
     )

@@ -11,6 +11,7 @@ from dcrfae.corpus.annotated import checked, joined, with_arcs
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.filling import without_enhanced_graphs
 from dcrfae.corpus.fingerprints import fingerprints
+from dcrfae.corpus.function_heads import in_style
 from dcrfae.corpus.given import TAG_COLUMNS, about_drafts, given_trees, without_guesses
 from dcrfae.corpus.relations import without_slips
 from dcrfae.corpus.sentences import BLANK
@@ -31,7 +32,7 @@ def gathered(
     drafts = annotated and about_drafts(annotated)
     drafts = drafts or about_drafts(text, TAG_COLUMNS)
     if reads_heads:
-        drafts, text = about_drafts(text), _with_own_trees(text)
+        drafts, text = about_drafts(text), in_style(_with_own_trees(text), settings.data.heads)
     else:
         blanks = [BLANK] * len(text.forms)
         text = replace(text, heads=blanks, relations=blanks)
@@ -42,6 +43,9 @@ def gathered(
     if settings.tags.name == "predicted":
         text = text.without_tags()
     given = None if annotated is None else without_slips(checked(annotated))
+    if settings.data.heads != "content" and settings.model["name"] == "universal":
+        raise InputError("data.heads=function does not suit model=universal, whose trees are UD's")
+    given = given and in_style(given, settings.data.heads)
     if settings.tags.name == "auto":
         name = "upos" if _reads_tags(text, given, settings) else "predicted"
         settings = replace(settings, tags=replace(settings.tags, name=name))

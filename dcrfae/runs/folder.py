@@ -194,12 +194,15 @@ def _has_other_credits(folder: Path) -> bool:
 
 
 def as_begun(path: Path, settings: config.Train) -> config.Train:
-    """To resume a run that began under the shorter rules of `prior=function_head`, take those."""
-    saved = _saved_file(path)
-    if saved and settings.resume and settings.prior.name == "function_head":
-        prior = container.read(saved)[0]["settings"]["prior"]
-        if (prior["name"], prior["rules"]) == ("function_head", SHORT_FUNCTION_HEAD_RULES):
-            return replace(settings, prior=replace(settings.prior, rules=prior["rules"]))
+    """To resume a run that began under an earlier release's defaults, take those."""
+    if not settings.resume or not (file := _saved_file(path)):
+        return settings
+    saved, prior = container.read(file)[0]["settings"], settings.prior
+    has_short_rules = saved["prior"]["rules"] == SHORT_FUNCTION_HEAD_RULES
+    if has_short_rules and saved["prior"]["name"] == prior.name == "function_head":
+        settings = replace(settings, prior=replace(prior, rules=SHORT_FUNCTION_HEAD_RULES))
+    if saved["model"].get("rules_scale") == 0 and "rules_scale" in settings.model:
+        settings = replace(settings, model=settings.model | {"rules_scale": 0})
     return settings
 
 

@@ -6,7 +6,12 @@ keys:
     `model=universal` and the autoencoder.
   data.dev: Gold trees for the curves and the final figures. They take no part in training.
   data.test: Gold trees for the final figures.
-  data.hold_out: How many sentences at the end of the training file serve as dev, and are not trained on.
+  data.heads: >-
+    `content` takes the given trees as they are. `function` [makes UD's function words heads](scores.md#function-words-as-heads),
+    as in the paper's treebanks.
+  data.hold_out: >-
+    How many sentences at the end of the training file serve as dev, and are not trained on. With no
+    trees, they give only the [held-out likelihood](../research/runs.md#figures-that-need-no-gold-trees).
   lang: >-
     `+lang=NAME` takes the three splits from a [treebank](files.md#treebanks): a folder of
     `DCRFAE_DATA` or, without that, one of basque, czech, danish, dutch, english, portuguese,

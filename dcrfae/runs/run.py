@@ -14,14 +14,17 @@ from dcrfae import config
 from dcrfae.core.arrays import Ragged, offsets_of
 from dcrfae.core.errors import InputError
 from dcrfae.corpus import synthetic
+from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.punctuation import attach
 from dcrfae.pictures.diagram import diagrams
 from dcrfae.pipeline.held_out import HeldOut, measuring
 from dcrfae.pipeline.training import prepare
+from dcrfae.pipeline.without_gold import figures_without_gold
 from dcrfae.runs import splits
 from dcrfae.runs.curves import Curves
 from dcrfae.runs.folder import RunFolder, as_begun, check_free
-from dcrfae.scoring.accuracy import Accuracies, agreement
+from dcrfae.runs.sweeps import WITHOUT_GOLD
+from dcrfae.scoring.accuracy import Accuracies
 from dcrfae.steps.parsing.epochs import STEP, epochs_in
 from dcrfae.steps.parsing.trainer import Figures
 
@@ -56,7 +59,11 @@ def run(
     if text.sources[:1] == [synthetic.source("train")]:
         log.info("No language given: training on a small synthetic corpus. Try +lang=basque.")
     splits.warn_of_unused_data_keys(settings, typed)
-    held_out = {split: HeldOut(corpus, training.so_far()) for split, corpus in corpora.items()}
+    held_out = {
+        split: HeldOut(corpus, training.so_far())
+        for split, corpus in corpora.items()
+        if splits.has_trees(corpus)
+    }
     for split, corpus in corpora.items():
         log.info(f"Read {len(corpus):,} {split} sentences")
     folder = RunFolder(path, training)
@@ -70,7 +77,7 @@ def run(
             elif history:
                 log.info(f"Resuming after step {history[-1][STEP][0]} of the network")
             folder.begin(history)
-            metrics = _train(folder, history, held_out, points)
+            metrics = _train(folder, history, held_out, points, corpora.get("dev"))
     return Outcome(metrics, _better_chain(held_out))
 
 
@@ -98,15 +105,15 @@ def _digests(held_out: dict[str, HeldOut]) -> dict[str, str]:
 
 
 def _train(
-    folder: RunFolder, history: list[Figures], held_out: dict[str, HeldOut], points: list[_Point]
+    folder: RunFolder,
+    history: list[Figures],
+    held_out: dict[str, HeldOut],
+    points: list[_Point],
+    unseen: Corpus | None,
 ) -> dict[str, Any]:
-    """Train, save the models, and only then score them. Returns the metrics."""
+    """Train, save the models, and only then score them. `unseen` is dev, with or without trees."""
     training, dev = folder.training, held_out.get("dev")
-    settings, text, model = (
-        training.settings,
-        training.trees.trainer.text,
-        training.trees.trainer.model,
-    )
+    settings, model = training.settings, training.trees.trainer.model
     boards = [Curves(run.path, run.training.settings) for run in folder.runs]
 
     def draw(number: int) -> None:
@@ -121,8 +128,9 @@ def _train(
         folder.save_checkpoint(history)
         draw(len(history) - 1)
 
-    agreed = agreement(model.parse(text)) if model.runs > 1 else np.zeros(1)
-    folder.save_models(int(agreed.argmax()))
+    without_gold = figures_without_gold(training, unseen)
+    chosen = int(np.argmax([own.get("agreement", 0) for own in without_gold]))
+    folder.save_models(chosen)
     scored = {split: part.accuracies() for split, part in held_out.items()}
     results = [{split: runs[run] for split, runs in scored.items()} for run in range(model.runs)]
     for run, curves in enumerate(boards):
@@ -140,12 +148,14 @@ def _train(
     shared: dict[str, Any] = {"train_seconds": sum(f["time/seconds"][0] for f in history)}
     if held_out:
         shared["scored_on"] = _digests(held_out)
-    each_run = [result | _of_network(history, run) | shared for run, result in enumerate(results)]
+    each_run = [
+        result | without_gold[run] | _of_network(history, run) | shared
+        for run, result in enumerate(results)
+    ]
     metrics = each_run[0]
     if model.runs > 1:
         metrics = _over_seeds(settings.seed, each_run)
-        metrics["agreement"] = float(agreed.mean())
-        metrics["chosen_seed"] = settings.seed + int(agreed.argmax())
+        metrics["chosen_seed"] = settings.seed + chosen
     folder.finish(metrics, each_run)
     return metrics
 
@@ -191,4 +201,8 @@ def _over_seeds(first: int, each_run: list[dict[str, Any]]) -> dict[str, Any]:
             means.setdefault(split, {})[limit] = mean(values) if is_scored else None
             deviations.setdefault(split, {})[limit] = stdev(values) if is_scored else None
     seeds = {str(seed): run for seed, run in enumerate(each_run, first)}
-    return each_run[0] | means | {"mean": means, "std": deviations, "seeds": seeds}
+    others = {
+        name: mean(run[name] for run in each_run) for name in WITHOUT_GOLD if name in each_run[0]
+    }
+    others["collapsed"] = any(run["collapsed"] for run in each_run)
+    return each_run[0] | means | others | {"mean": means, "std": deviations, "seeds": seeds}

@@ -8,9 +8,11 @@ from dcrfae import config
 from dcrfae.core.errors import InputError, unknown, warn_of_no_effect
 from dcrfae.corpus import synthetic
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.function_heads import in_style
 from dcrfae.corpus.given import gold_trees
 from dcrfae.corpus.heads import check_heads
 from dcrfae.corpus.limits import check_lengths
+from dcrfae.corpus.sentences import BLANK
 from dcrfae.formats.reading import HEADLESS, Files, format_of, read_corpus, read_sentences
 from dcrfae.tokeniser.tokeniser import Tokeniser
 
@@ -57,24 +59,32 @@ def load(settings: config.Train) -> dict[str, Corpus]:
     )
     for split in ("dev", "test"):
         if split in files:
-            corpora[split] = gold_trees(_read_trees(files[split], settings))
+            corpora[split] = in_style(
+                gold_trees(_read_trees(files[split], settings)), settings.data.heads
+            )
             check_heads(corpora[split])
     if count := settings.data.hold_out:
         if "dev" in corpora:
             raise InputError("data.hold_out makes a dev set, and there is one already")
-        corpora["train"], corpora["dev"] = hold_out(corpora["train"], count)
+        corpora["train"], corpora["dev"] = hold_out(corpora["train"], count, settings.data.heads)
         check_lengths(corpora["dev"], settings.max_words)
     return {split: corpora[split] for split in own if split in corpora}
 
 
-def hold_out(training: Corpus, count: int) -> tuple[Corpus, Corpus]:
-    """The sentences to train on, and the last `count`, which serve as dev."""
+def hold_out(training: Corpus, count: int, heads: str = "content") -> tuple[Corpus, Corpus]:
+    """Split off the last `count` sentences as dev. They need have no trees."""
     config.require(
         count < len(training), "data.hold_out", count, f"under {len(training)}, all there are"
     )
-    dev = gold_trees(training[-count:])
-    check_heads(dev)
+    dev = training[-count:]
+    if has_trees(dev):
+        dev = in_style(gold_trees(dev), heads)
+        check_heads(dev)
     return training[:-count], dev
+
+
+def has_trees(corpus: Corpus) -> bool:
+    return any(head != BLANK for head in corpus.heads)
 
 
 def _read_trees(files: Files, settings: config.Train) -> Corpus:

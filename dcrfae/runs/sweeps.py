@@ -18,6 +18,7 @@ from dcrfae.runs.splits import SPLITS
 
 log = logging.getLogger(__name__)
 
+WITHOUT_GOLD = ("held_out_likelihood", "agreement", "arc_length")  # figures of metrics.json
 _CHOICES = having(Role.CHOICE)
 _FOLLOWERS = {"p_feature": "p", "p_word": "p"}  # by default each has the other's value
 _FOLLOWERS |= {f"tags.{key}": key for key in ("format", "encoding", "device")}
@@ -27,7 +28,7 @@ Values = dict[str, Any]
 
 class Sweep(NamedTuple):
     keys: list[str]
-    runs: dict[tuple[Any, ...], list[Values]]  # by the keys' values: each seed's accuracies
+    runs: dict[tuple[Any, ...], list[Values]]  # by the keys' values: each seed's figures
 
 
 def read_sweep(folder: Path) -> Sweep:
@@ -36,7 +37,7 @@ def read_sweep(folder: Path) -> Sweep:
     paths = sorted(folder.rglob("metrics.json"))
     runs = {path.parent: run for path in paths if (run := _read_run(path))}
     if not runs:
-        raise InputError(f"{folder} holds no finished run with dev or test accuracy")
+        raise InputError(f"{folder} holds no finished run that has figures")
     for path in sorted(folder.rglob("checkpoint")):
         log.warning(f"Warning: {path.parent} has not finished, and is left out")
     keys = _differing([settings for settings, _ in runs.values()])
@@ -66,7 +67,9 @@ def _read_run(path: Path) -> tuple[Values, Values] | None:
     try:
         metrics = json.loads(path.read_bytes())
         settings = _flat(unescaped(yaml.safe_load(written.read_bytes())))
-        accuracies = config.flatten({s: metrics[s] for s in SPLITS if s in metrics})
+        accuracies = config.flatten(
+            {k: metrics[k] for k in (*SPLITS, *WITHOUT_GOLD, "collapsed") if k in metrics}
+        )
         scored = {name: float(value) for name, value in accuracies if value is not None}
     except (ValueError, TypeError, AttributeError, yaml.YAMLError) as error:
         raise InputError(f"{path.parent}: metrics.json or config.yaml is damaged") from error

@@ -50,6 +50,8 @@ def from_2(header: Header, tensors: dict[str, Tensor]) -> Header:
     for own in (settings, *settings.get("stage_settings", ())):
         if own["prior"]["name"] == "function_head_full":
             own["prior"]["name"] = "function_head"
+    if settings["model"]["name"] == "crf_autoencoder":
+        settings["model"]["rules_scale"] = 0
     if header["kind"] == "checkpoint":
         return header
     classifier, structure = header["classifier"], header["structure"]

@@ -8,8 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from dcrfae.config import one_of
+from dcrfae.config.schema import HEADS
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.function_heads import in_style
 from dcrfae.corpus.given import gold_trees
 from dcrfae.corpus.sentences import BLANK, UNIVERSAL_TAGS, Parse
 from dcrfae.corpus.universal_tags import UniversalMap
@@ -28,6 +31,7 @@ def score(
     *,
     punctuation: bool = False,
     max_length: int | None = None,
+    heads: str = "content",
 ) -> dict[str, Any]:
     """Return the figures of `dcrfae evaluate`, for each sentence's `Parse` or heads."""
     if not isinstance(gold, Corpus):
@@ -37,7 +41,10 @@ def score(
             raise InputError(f"max_length={max_length!r}: it must be a whole number, 1 or more")
         max_length = int(max_length)  # NumPy's would not go into JSON
     system = parses if isinstance(parses, Corpus) else _as_corpus(gold, parses)
-    reference = Reference(gold_trees(gold), UniversalMap.load(None), punctuation, max_length)
+    one_of("heads", heads, *HEADS)
+    reference = Reference(
+        in_style(gold_trees(gold), heads), UniversalMap.load(None), punctuation, max_length
+    )
     return figures_of(reference, [reference.predicted_by(system)])
 
 

@@ -37,8 +37,15 @@ class Estimate:
         reach = stats.t.ppf(0.975, count - 1) * np.sqrt(variance / count)
         return float(self.value.mean() - reach), float(self.value.mean() + reach)
 
-    def verdict(self) -> str:
+    def __str__(self) -> str:
         low, high = self.interval()
+        return f"{self.value.mean():+.1f} ({low:+.1f} to {high:+.1f})"
+
+    def verdict(self, is_decisive: bool = False) -> str:
+        """A test `is_decisive` if it is strong enough that a claim which it does not show fails."""
+        low, high = self.interval()
+        if is_decisive:
+            return "holds" if low > 0 else "fails"
         return "holds" if low > 0 else "is reversed" if high < 0 else "is not shown"
 
 
@@ -60,10 +67,8 @@ def claims(design: Design, ledger: Ledger, studies: list[str]) -> str:
     for prior in PRIORS:
         for study in (study for study in _BY_STUDY if study in studies):
             for claim, measure, estimate in _BY_STUDY[study](design, ledger, prior):
-                low, high = estimate.interval()
-                cell = f"{estimate.value.mean():+.1f} ({low:+.1f} to {high:+.1f})"
                 cells = rows.setdefault((claim, measure), ["", ""])
-                cells[prior] = f"{cell}: **{estimate.verdict()}**"
+                cells[prior] = f"{estimate}: **{estimate.verdict()}**"
     heading = ["claim", "measured as", *PRIORS.values()]
     return markdown([heading, *([*claim, *cells] for claim, cells in rows.items())])
 

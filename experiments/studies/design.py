@@ -36,7 +36,9 @@ CHOICES: dict[str, tuple[Any, ...]] = {
     "model.start": ("counts", "uniform_root", "authors"),
     "model.start_passes": (5, 0),
 }
+FLAT_PRIOR = {"model.rules_scale": 0}  # the range of its weight is for this
 PAPERS = {"lr": 0.1, "l1": 1.5, "mu": 1, "p": 0.3, "model.start": "authors"}
+SHARED = {"model.templates": config.compose(preset="authors").model["templates"]}
 # Where the paper leaves a choice: the settings or the reading, and the variants it is tried on
 OPEN_POINTS: dict[str, tuple[Settings, tuple[str, ...]]] = {
     "as tuned": ({}, ("crfae", "fl", "wl")),
@@ -44,7 +46,7 @@ OPEN_POINTS: dict[str, tuple[Settings, tuple[str, ...]]] = {
     "`model.smoothing=1`": ({"model.smoothing": 1}, ("crfae", "fl")),
     "`model.scale_at_parse=true`": ({"model.scale_at_parse": True}, ("fl",)),
     "`model.decoder_head=corrupted`": ({"model.decoder_head": "corrupted"}, ("wl",)),
-    "templates that share weights": ({"reading": "shared_weights"}, ("crfae", "fl")),
+    "templates that share weights": (SHARED, ("crfae", "fl")),
     "one draw of noise an epoch": ({"reading": "one_draw"}, ("fl",)),
     "one mask over w a pass": ({"reading": "one_mask"}, ("fl",)),
     "eqs. 18-19, then a penalty": ({"reading": "penalty_in_m_step"}, ("fl",)),
@@ -98,6 +100,7 @@ class Design:
         settings = {k: v for k, v in self.keys(source.language).items() if k not in _READING}
         if has_prior:
             settings["prior"] = self.special(source.language, "prior")
+            settings |= {} if "model" in keys else FLAT_PRIOR
         settings |= {key: value for key, value in keys.items() if value != self.default.get(key)}
         settings |= dict(self.size.model_settings.get(keys.get("model", ""), {}))
         return Job(source, settings | dict(self.size.settings), seeds, scope, reading=reading)

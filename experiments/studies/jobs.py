@@ -46,9 +46,7 @@ class Source:
     format: str | None = None
     encoding: str = "utf-8"
     hold_out: int = 0  # the last training sentences, which serve as dev
-    is_small: bool = (
-        False  # too small for short dev and test sets: see docs/research/replication.md
-    )
+    is_small: bool = False  # whether it has too few short dev and test sentences
 
     @property
     def tuned_on(self) -> str:
@@ -92,11 +90,10 @@ class Job:
         settings = " ".join(f"{key}={value}" for key, value in keys)
         return self.source.corpus, self.source.language, settings, self.scope
 
-
-def perform(job: Job, device: str) -> list[Row]:
-    """The figures of each seed."""
-    with READINGS[job.reading]() if job.reading else nullcontext():
-        return _perform(job, device)
+    def perform(self, device: str) -> list[Row]:
+        """Train, and return the figures of each seed."""
+        with READINGS[self.reading]() if self.reading else nullcontext():
+            return _perform(self, device)
 
 
 def _perform(job: Job, device: str) -> list[Row]:

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable
 from pathlib import Path
+from time import monotonic
 
 import filelock
 import numpy as np
@@ -18,6 +19,8 @@ COLUMNS = (
     "seed",
     *(f"{split}_{limit}" for split in ("dev", "test") for limit in ("le10", "le15", "all")),
     *("every_le10", "classes", "agreement", "dev_ensemble", "noun_f1", "verb_f1"),
+    *("dev_function_le10", "test_function_le10", "test_function_all"),
+    *("held_out_likelihood", "arc_length", "objective"),
     *("accuracy_by_epoch", "loss_by_epoch"),
 )
 
@@ -25,19 +28,23 @@ COLUMNS = (
 class Ledger:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.rows: dict[tuple[str, ...], Row] = {}
-        self._read()
+        self.rows, self._saved = self._read(), monotonic()
 
     def __contains__(self, job: Job) -> bool:
         return all((*job.key, str(seed)) in self.rows for seed in job.seeds)
 
     def add(self, job: Job, rows: Iterable[Row]) -> None:
-        """Keep them at once, beside whatever another experiment has added meanwhile."""
+        """Keep them, and save the file unless that was done in the last few seconds."""
+        for row in rows:
+            self.rows[*job.key, row["seed"]] = dict(zip(KEY, job.key, strict=True)) | row
+        if monotonic() - self._saved > 10:
+            self.save()
+
+    def save(self) -> None:
+        """Write the rows, beside whatever another experiment has added meanwhile."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(self.path.with_suffix(".lock")):
-            self._read()
-            for row in rows:
-                self.rows[*job.key, row["seed"]] = dict(zip(KEY, job.key, strict=True)) | row
+            self.rows, self._saved = self._read() | self.rows, monotonic()
             text = io.StringIO()
             used = [c for c in COLUMNS if any(row.get(c) for row in self.rows.values())]
             writer = csv.DictWriter(text, used, lineterminator="\n", extrasaction="ignore")
@@ -63,8 +70,8 @@ class Ledger:
         """For each language, the highest mean of any line."""
         return np.asarray(np.max([self.values(jobs, column).mean(1) for jobs in lines], 0))
 
-    def _read(self) -> None:
-        if self.path.exists():
-            with self.path.open(encoding="utf-8", newline="") as stream:
-                rows = csv.DictReader(stream)
-                self.rows = {tuple(row[key] for key in (*KEY, "seed")): row for row in rows}
+    def _read(self) -> dict[tuple[str, ...], Row]:
+        if not self.path.exists():
+            return {}
+        with self.path.open(encoding="utf-8", newline="") as stream:
+            return {tuple(row[k] for k in (*KEY, "seed")): row for row in csv.DictReader(stream)}

@@ -1,16 +1,19 @@
-"""The Reuters and Brown corpora of NLTK's data, tokenised as the Penn Treebank is.
-
-Brown's tags are dropped, so nothing but words comes of them.
-"""
+"""The poster's training text: the WSJ sample, CoNLL-2000 and Reuters, all with Penn tags."""
 
 import html
-import random
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import add
 from pathlib import Path
 
+import numpy as np
+
+from dcrfae.core.arrays import each_distinct
 from dcrfae.core.errors import InputError
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.universal_tags import only_marks
+from studies.penn_tagger import penn_tags
 
 Sentence = list[str]
 
@@ -28,7 +31,10 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _CLITIC = re.compile(r"(?<=\w)(n't|'(?:s|re|ve|ll|d|m))$|(?<=^can)(not)$", re.IGNORECASE)
-_BRACKETS = {"(": "-LRB-", ")": "-RRB-", "{": "-LCB-", "}": "-RCB-", "[": "-LRB-", "]": "-RRB-"}
+# So that a word is punctuation by its spelling just if it is by its tag.
+_SPELLINGS = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}"}
+_SPELLINGS |= {"%": "percent", "&": "ampersand", "#": "pound-sign"}
+_KEPT = 0.9  # the share of each corpus that a sample draws on
 _ENDS = {".", "?", "!"}
 
 _TICKER = re.compile(r"<[A-Z0-9.]+>")
@@ -41,7 +47,7 @@ def tokenised(text: str) -> Sentence:
     words: Sentence = []
     for token in _TOKEN.findall(text):
         words += filter(None, _CLITIC.split(token))
-    return [_BRACKETS.get(word, word).replace("/", r"\/") for word in words]
+    return [word.replace("/", r"\/") for word in words]
 
 
 def reuters(article: str) -> Iterator[Sentence]:
@@ -61,35 +67,39 @@ def reuters(article: str) -> Iterator[Sentence]:
         yield sentence
 
 
-def brown(article: str) -> Iterator[Sentence]:
-    """It has a sentence of word/tag on each line, and writes some marks twice."""
-    for line in article.splitlines():
-        if words := [token.rpartition("/")[0] for token in line.split()]:
-            yield tokenised(re.sub(r"([;?!:]) \1", r"\1", " ".join(words)))
+def respelled(corpus: Corpus) -> Corpus:
+    return corpus.with_columns(form=[_SPELLINGS.get(form, form) for form in corpus.forms])
 
 
-@cache
-def articles(folder: Path) -> list[list[Sentence]]:
-    """Of both corpora, in a fixed random order, so that any first part is a fair sample."""
-    found = []
-    for pattern, read in (("reuters/t*/*", reuters), ("brown/c[a-r][0-9][0-9]", brown)):
-        if not (paths := sorted(folder.glob(f"corpora/{pattern}"))):
-            raise InputError(
-                f"{folder} has no corpora/{read.__name__}; set nltk_data= to the folder of NLTK's "
-                "data, unzipped, as docs/research/poster.md explains"
-            )
-        found += [list(read(path.read_text(encoding="latin-1"))) for path in paths]
-    random.Random(0).shuffle(found)
-    return found
+def further_text(nltk_data: Path, wsj: Corpus) -> list[Corpus]:
+    """Read CoNLL-2000, which comes with tags, and Reuters, whose tagger learns from `wsj`."""
+    found = {
+        name: sorted(nltk_data.glob(f"corpora/{name}/t*")) for name in ("conll2000", "reuters")
+    }
+    if missing := next((name for name in found if not found[name]), None):
+        raise InputError(
+            f"{nltk_data} has no corpora/{missing}; set nltk_data= to the folder of NLTK's data, "
+            "unzipped, as docs/research/poster.md explains"
+        )
+    blocks = "\n".join(path.read_text(encoding="latin-1") for path in found["conll2000"])
+    rows = [list(map(str.split, own.splitlines())) for own in blocks.split("\n\n") if own.strip()]
+    words, tags = ([[row[n] for row in own if row] for own in rows] for n in (0, 1))
+    chunked = respelled(Corpus.from_lists(words, tags))
+
+    articles = (path for folder in found["reuters"] for path in sorted(folder.glob("*")))
+    sentences = (tuple(own) for path in articles for own in reuters(path.read_text("latin-1")))
+    wire = respelled(Corpus.from_lists(dict.fromkeys(sentences)))  # many are sent twice
+    return [chunked, wire.with_columns(xpos=penn_tags(wsj, wire))]
 
 
-def first_tokens(folder: Path, most: int) -> Iterator[Sentence]:
-    """Whole sentences. Punctuation counts."""
-    tokens = 0
-    for article in articles(folder):
-        for sentence in article:
-            if (tokens := tokens + len(sentence)) > most:
-                return
-            yield sentence
-    if tokens < most:
-        raise InputError(f"the corpora in {folder} have only {tokens:,} tokens; lower amounts=")
+def sample(corpora: Sequence[Corpus], words: int, seed: int) -> Corpus:
+    """Take so many words, without punctuation, from a random part of each corpus in turn."""
+    random, parts = np.random.default_rng(seed), []
+    for corpus in corpora:
+        order = random.permutation(len(corpus))[: round(_KEPT * len(corpus))]
+        is_word = each_distinct(only_marks, corpus.forms) == 0
+        before = np.append(0, corpus.count(is_word)[order].cumsum())
+        parts.append(corpus.select(order[before[:-1] < words]))
+        if (words := words - int(before[-1])) <= 0:
+            return reduce(add, parts)
+    raise InputError(f"the corpora lack {words:,} words of the largest amount; lower amounts=")

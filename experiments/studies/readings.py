@@ -5,14 +5,12 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from unittest.mock import patch
 
-import torch
 from torch import Tensor
 
 from dcrfae.parts import randomness
 from dcrfae.parts.batch import Batch, Dropout
 from dcrfae.parts.corruption.noise import Keys, Noise
 from dcrfae.parts.encoders.hashed.encoder import HashedEncoder
-from dcrfae.parts.encoders.hashed.features import Features
 from dcrfae.steps.induction.crf_autoencoder import em
 from dcrfae.steps.induction.crf_autoencoder.fused import FusedSteps
 
@@ -20,18 +18,6 @@ from dcrfae.steps.induction.crf_autoencoder.fused import FusedSteps
 def _unfused() -> AbstractContextManager[object]:
     """The fused steps would pass a patch of their definition by."""
     return patch.object(FusedSteps, "suits", return_value=False)
-
-
-@contextmanager
-def shared_weights() -> Iterator[None]:
-    """As in the authors' parser: the two single tags share weights, and so do the four triples."""
-    keys_of, shift = Features.forward, torch.tensor([0, 1, 0, 0, 1, 2, 3])
-
-    def shared(self: Features, batch: Batch) -> Tensor:
-        return keys_of(self, batch) - shift.to(batch.device)  # a key's last digit is its template
-
-    with patch.object(Features, "forward", shared), patch.object(HashedEncoder, "is_fused", False):
-        yield
 
 
 @contextmanager
@@ -80,4 +66,4 @@ def penalty_in_m_step() -> Iterator[None]:
         yield
 
 
-READINGS = {f.__name__: f for f in (shared_weights, one_draw, one_mask, penalty_in_m_step)}
+READINGS = {f.__name__: f for f in (one_draw, one_mask, penalty_in_m_step)}

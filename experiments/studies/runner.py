@@ -12,7 +12,7 @@ import torch
 from omegaconf import DictConfig, OmegaConf
 from tqdm.auto import tqdm
 
-from studies.jobs import Job, Row, perform
+from studies.jobs import Job, Row
 from studies.ledger import Ledger
 
 OmegaConf.register_new_resolver("root", lambda: Path(__file__).resolve().parents[2].as_posix())
@@ -35,11 +35,16 @@ class Runner:
         # In order of language, so that a worker reads each one once.
         left = [distinct[key] for key in sorted(distinct) if distinct[key] not in self.ledger]
         done = len(distinct) - len(left)
-        for job, rows in tqdm(self._results(left), title, len(distinct), initial=done, unit="job"):
-            self.ledger.add(job, rows)
+        if not left:
+            return
+        try:
+            for job, rows in tqdm(self._results(left), title, len(distinct), initial=done):
+                self.ledger.add(job, rows)
+        finally:
+            self.ledger.save()
 
     def _results(self, jobs: list[Job]) -> Iterator[tuple[Job, list[Row]]]:
-        futures = {self.pool.submit(perform, job, self.device): job for job in jobs}
+        futures = {self.pool.submit(job.perform, self.device): job for job in jobs}
         for future in as_completed(futures):
             yield futures[future], future.result()
 

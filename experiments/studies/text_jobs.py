@@ -1,98 +1,76 @@
-"""Jobs whose classes are learned from further text. They run in turn, and share their classes."""
+"""Jobs that train on samples of the poster's text. A job's seeds number its samples."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+import pickle
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
-from unittest.mock import patch
 
-from tqdm.auto import tqdm
+import filelock
+import numpy as np
 
 from dcrfae import config
-from dcrfae.core.files import write_text
-from dcrfae.corpus.universal_tags import only_marks
-from dcrfae.formats.reading import read
-from dcrfae.pipeline.held_out import HeldOut
-from dcrfae.pipeline.training import prepare
-from dcrfae.word_classes.schemes import Learned
-from dcrfae.word_classes.schemes.clustered import Clark
-from dcrfae.word_classes.schemes.untagger import Untagger
+from dcrfae.core.files import replacing
+from dcrfae.corpus.corpus import Corpus
+from dcrfae.pipeline.fit import fit
+from dcrfae.scoring.figures import score
+from dcrfae.word_classes.classifier import Classifier
 from studies.jobs import Job, Row, load
-from studies.ledger import Ledger
-from studies.more_text import first_tokens
-
-_SHORT = 15  # the most words of a further sentence that the parser may read
+from studies.more_text import further_text, respelled, sample
 
 
 @dataclass(frozen=True, eq=False)
 class TextJob(Job):
-    further: int = 0  # tokens of Reuters and Brown
-    parser_reads: bool = False  # whether the short sentences among them join `data.train`
+    words: int = 0
+    scheme: str = "xpos"  # the value of `tags=` that gives the classes
+    classes: int | None = None
+    nltk_data: Path = Path()
+    cache: Path = Path()  # keeps the tagged text and the classes, which several parsers share
 
     @property
     def key(self) -> tuple[str, str, str, str]:
         corpus, language, settings, scope = super().key
-        settings += f" further={self.further}" + " parser_reads=True" * self.parser_reads
-        return corpus, language, settings, scope
+        own = f"words={self.words} scheme={self.scheme} classes={self.classes}"
+        return corpus, language, f"{own} {settings}", scope
+
+    def perform(self, device: str) -> list[Row]:
+        rows = []
+        for seed in self.seeds:
+            name = f"{self.scheme}-{self.classes}-{self.words}-{seed}"
+            corpora = self._cached(name, lambda seed=seed: self._classified(seed))
+            parser, row = fit(corpora["train"], **self.settings, device=device), {"seed": str(seed)}
+            for split in ("dev", "test") if self.scope == "test" else ("dev",):
+                figures = score(load(self.source, split), parser.parse_corpus(corpora[split]))
+                row[f"{split}_all"] = f"{figures['all']:.2f}"
+            rows.append(row)
+        return rows
+
+    def _classified(self, seed: int) -> dict[str, Corpus]:
+        """Draw the sample, and give it and the held-out sentences their classes as XPOS."""
+        wsj = {split: respelled(load(self.source, split)) for split in ("train", "dev", "test")}
+        further = self._cached("text", lambda: further_text(self.nltk_data, wsj["train"]))
+        corpora = wsj | {"train": sample([wsj["train"], *further], self.words, seed)}
+        if self.scheme == "xpos":
+            return corpora
+        keys = {"gold": "xpos"} if self.scheme == "most_frequent" else {}
+        keys |= {"classes": self.classes} if self.classes else {}
+        tags = config.compose(tags={"name": self.scheme} | keys).tags
+        classifier = Classifier.fit(corpora["train"], tags)
+        return {split: _with_classes(corpus, classifier) for split, corpus in corpora.items()}
+
+    def _cached(self, name: str, make: Callable[[], Any]) -> Any:
+        path = self.cache / f"{name}.pickle"
+        self.cache.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(path.with_suffix(".lock")):
+            if not path.exists():
+                with replacing(path) as stream:
+                    pickle.dump(make(), stream)
+        return pickle.loads(path.read_bytes())
 
 
-def run_text_jobs(jobs: Iterable[TextJob], nltk_data: Path, ledger: Ledger) -> None:
-    """Those that the ledger lacks. They must agree in their source and in `tags.classes`."""
-    left = {job.key: job for job in jobs if job not in ledger}
-    in_order = sorted(left.values(), key=lambda job: job.further)
-    for further, group in groupby(in_order, lambda job: job.further):
-        with TemporaryDirectory() as folder, _classes_learned_once():
-            files = _write(first_tokens(nltk_data, further), Path(folder)) if further else {}
-            for job in tqdm(list(group), f"{further:,} further tokens", unit="job"):
-                ledger.add(job, [_perform(job, dict(files))])
-
-
-def _write(sentences: Iterable[list[str]], folder: Path) -> dict[str, str]:
-    lines: dict[str, list[str]] = {"short": [], "long": []}
-    for sentence in sentences:
-        words = sum(not only_marks(word) for word in sentence)
-        lines["short" if words <= _SHORT else "long"].append(" ".join(sentence) + "\n")
-    files = {name: str(folder / f"{name}.txt") for name in lines if lines[name]}
-    for name, path in files.items():
-        write_text(path, "".join(lines[name]))
-    return files
-
-
-@contextmanager
-def _classes_learned_once() -> Iterator[None]:
-    """Classes come from the same sentences in the same order, whichever the parser reads."""
-
-    def remembering(fit: Any) -> Any:
-        known: list[Learned] = []
-
-        def first_result(*arguments: Any) -> Learned:
-            if not known:
-                known.append(fit(*arguments))
-            return known[0]
-
-        return first_result
-
-    with ExitStack() as stack:
-        for scheme in (Clark, Untagger):
-            stack.enter_context(patch.object(scheme, "fit", remembering(scheme.fit)))
-        yield
-
-
-def _perform(job: TextJob, files: dict[str, str]) -> Row:
-    training = load(job.source, "train")
-    assert training is not None
-    if job.parser_reads and "short" in files:
-        training += read(files.pop("short"))
-    keys = {**job.settings, "tags.text": list(files.values()) or None, "device": "cpu"}
-    prepared = prepare(training, config.compose(**keys))
-    for _ in prepared.trees.reports(quiet=True):
-        pass
-    row = {"seed": "0"}
-    for split in ("dev", "test") if job.scope == "test" else ("dev",):
-        if corpus := load(job.source, split):
-            [scores] = HeldOut(corpus, prepared.so_far()).accuracies()
-            row |= {f"{split}_{k}": f"{x:.2f}" for k, x in scores.items() if x is not None}
-    return row
+def _with_classes(corpus: Corpus, classifier: Classifier) -> Corpus:
+    """A class is written as a number, so that it is never taken for a Penn tag."""
+    text, punctuation, _ = classifier.classify(corpus)
+    cells = np.full(len(punctuation), ",", object)
+    cells[~punctuation] = [f"class{number}" for number in text.classes.tolist()]
+    return corpus.without_tags().with_columns(xpos=cells.tolist())

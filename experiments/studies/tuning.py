@@ -14,7 +14,7 @@ from omegaconf import OmegaConf
 
 from dcrfae import config
 from dcrfae.core.files import write_text
-from studies.design import SCREENING_SEED, VARIANTS, Design, Settings
+from studies.design import FLAT_PRIOR, SCREENING_SEED, VARIANTS, Design, Settings
 from studies.jobs import Job, Source
 from studies.runner import Runner
 
@@ -89,6 +89,8 @@ def _as_config(design: Design) -> str:
     for key in (*by_language, *design.default):
         row = "reading" if key in by_language else "${prior.name}.${variant.name}"
         OmegaConf.update(keys, key, f"${{tuned.${{lang.name}}.{row}.{key.replace('.', '_')}}}")
+    for key, value in FLAT_PRIOR.items():
+        OmegaConf.update(keys, key, value)
     text = _HEADER.format(trials=design.count("trials"), tags=tags) + OmegaConf.to_yaml(keys) + "\n"
     rows = yaml.safe_dump({"tuned": table}, sort_keys=False, default_flow_style=None, width=200)
     return f"{text}{rows}"

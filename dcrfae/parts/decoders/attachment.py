@@ -11,6 +11,7 @@ from dcrfae.parts.tree_counts import OneTree, Tree
 from dcrfae.word_classes.text import ROOT, UNSEEN, Inventory
 
 DENSE_CLASSES = 512  # with more, only the pairs seen in training are stored
+_INDEXED = 1 << 25  # up to so many possible pairs, a table finds the stored ones, and no search
 LEAST_SMOOTHING = 1e-30  # stands for none, and keeps logarithms finite
 
 
@@ -24,6 +25,7 @@ class Attachment(nn.Module):
     """
 
     pairs: Tensor  # sorted; the last stands for every pair that is not stored
+    index: Tensor | None  # each possible pair's place in `pairs`
     counts: Tensor  # [runs, pairs]
     log_counts: Tensor  # [runs, pairs]
     log_totals: Tensor  # [runs, contexts]
@@ -38,7 +40,7 @@ class Attachment(nn.Module):
         self.shapes = 1 if bins is None else 2 * len(bins) + 2
         self.is_dense, end = classes <= DENSE_CLASSES, classes**2 * self.shapes
         self.register_buffer("pairs", torch.arange(0 if self.is_dense else end, end + 1))
-        for name in ("counts", "log_counts", "log_totals", "generated", "log_theta"):
+        for name in ("index", "counts", "log_counts", "log_totals", "generated", "log_theta"):
             self.register_buffer(name, None)
         self.update(torch.zeros(runs, len(self.pairs), dtype=torch.float64))
 
@@ -125,6 +127,9 @@ class Attachment(nn.Module):
         pairs = torch.cat([self.pairs, *more]).unique()
         counts = self.counts.new_zeros(len(self.counts), len(pairs))
         counts[:, torch.searchsorted(pairs, self.pairs)] = self.counts
+        if not self.is_dense and len(pairs) > len(self.pairs) and pairs[-1] < _INDEXED:
+            places = torch.arange(len(pairs), dtype=torch.int32, device=pairs.device)
+            self.index = places[-1].repeat(int(pairs[-1]) + 1).index_copy_(0, pairs, places)
         self.pairs = pairs
         self.update(counts)
 
@@ -139,5 +144,7 @@ class Attachment(nn.Module):
         """Return each pair's index in `self.pairs`."""
         if self.is_dense:
             return pairs
+        if self.index is not None:
+            return self.index.index_select(0, pairs.flatten()).view(pairs.shape).long()
         nearest = torch.searchsorted(self.pairs, pairs)
         return torch.where(self.pairs[nearest] == pairs, nearest, len(self.pairs) - 1)

@@ -3,7 +3,7 @@ keys:
   prior:
     text: >-
       [What is assumed of trees](../research/method.md#prior): `none`, `ud`, `function_head` (also called
-      `function_head_full`), `penn`, `leaves`, `modifiers`, `strong`, `strong_function_head` or
+      `function_head_full`), `authors`, `penn`, `leaves`, `modifiers`, `strong`, `strong_function_head` or
       `induced`. Each of its terms adds to an arc's score in training.
     model: [crf_autoencoder, universal, dmv, neural_dmv, viterbi_dmv, convex_mst, your own]
   prior.at_parse: Whether parsing uses the prior too. That works with every model.

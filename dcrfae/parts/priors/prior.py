@@ -70,6 +70,9 @@ class Prior(nn.Module):
         for name, weight in settings.terms.items():
             self.terms.append(_Own(registry.find("prior_term", name)(inventory), weight))
         self.is_empty = not self.table.any() and not self.terms
+        self.has_only_rules = not (
+            self.is_empty or self.terms or settings.leaves or settings.preferences
+        )
 
     def in_parsing(self, scores: Tensor, batch: Batch) -> Tensor:
         settings = self.settings

@@ -2,7 +2,8 @@ title: Grammar induction
 keys:
   tuned: >-
     `+tuned=function-head` or `+tuned=ud2-upos` gives the [tuned settings](../research/replication.md#protocol)
-    for this `+lang`, `prior` and `variant`, and chooses the tags.
+    for this `+lang`, `prior` and `variant`, and chooses the tags. `+tuned=many-languages` gives one
+    setting of `crfae`, `fl` or `wl` for every language.
   em:
     text: "`hard` or `soft`. The DMVs default to `soft`."
     model: [crf_autoencoder, dmv, neural_dmv, viterbi_dmv]
@@ -48,6 +49,12 @@ keys:
   model.batch_size:
     text: The sentences of a step. The other models have 50.
     model: [crf_autoencoder, supervised, your own]
+  model.shuffle:
+    text: With `false`, the encoder's passes take whole batches in the file's order, and wrap round at its end.
+    model: [crf_autoencoder]
+  model.epsilon_in_root:
+    text: Whether Adagrad's rate is lr / √(G + 0.001), and not lr / (0.001 + √G).
+    model: [crf_autoencoder]
   model.encoder_passes:
     text: The encoder's passes in an epoch.
     model: [crf_autoencoder]
@@ -65,6 +72,11 @@ keys:
     model: [crf_autoencoder]
   model.valence:
     text: Whether the decoder also decides when to stop, as a DMV does.
+    model: [crf_autoencoder]
+  model.rules_scale:
+    text: >-
+      If the prior has only head rules, training multiplies their bonus by this over n + 1, in a
+      sentence of n words. With 0, the bonus is the same at every length.
     model: [crf_autoencoder]
   model.scale_at_parse:
     text: Whether parsing scales φ by 1 − `p_feature`.

@@ -97,6 +97,10 @@ class Model(nn.Module, ABC):
         """Return each sentence's negative Viterbi log-likelihood, if the model has a likelihood."""
         return None
 
+    def log_likelihood(self, batch: Batch) -> Tensor | None:
+        """Return each sentence's log-likelihood, summed over its trees, if the model has one."""
+        return None
+
     def summary(self, run: int, inventory: Inventory) -> Summary:
         return Summary([], [], [], [])
 
@@ -129,11 +133,20 @@ class Model(nn.Module, ABC):
             result[:, words] = batch.unpadded(arcs[:, 0])
         return result
 
-    @torch.no_grad()
     def mean_viterbi_loss(self, text: Text) -> list[float] | None:
+        return self._mean(self.viterbi_loss, text, int(np.count_nonzero(text.lengths)))
+
+    def mean_log_likelihood(self, text: Text) -> list[float] | None:
+        """Return each run's log-likelihood of the text, in nats a word."""
+        return self._mean(self.log_likelihood, text, len(text.classes))
+
+    @torch.no_grad()
+    def _mean(
+        self, of_sentences: Callable[[Batch], Tensor | None], text: Text, count: int
+    ) -> list[float] | None:
         total = torch.zeros(self.runs, dtype=torch.float64, device=self.device)
         for batch in self.batches(text):
-            if (loss := self.viterbi_loss(batch)) is None:
+            if (values := of_sentences(batch)) is None:
                 return None
-            total += batch.sum_by_run(loss)
-        return (total / int(np.count_nonzero(text.lengths))).tolist()
+            total += batch.sum_by_run(values)
+        return (total / count).tolist()

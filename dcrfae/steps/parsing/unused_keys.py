@@ -7,6 +7,7 @@ from dcrfae.core.errors import warn_of_no_effect
 from dcrfae.steps.parsing.trainer import Trainer
 
 _OF_HASHING = [
+    "model.epsilon_in_root",
     "l1",
     "model.start_l1",
     "model.start_lr",
@@ -113,6 +114,8 @@ def _unused_in_prior(
     if model.prior.is_empty:
         yield ["prior"], "no class has the tags that it is about"
         yield ["prior.at_parse", "prior.parse_scale", "prior.match"], "the prior is empty"
+    if not model.prior.has_only_rules:
+        yield ["model.rules_scale"], "it is for a prior that has head rules and nothing else"
     if not prior.leaves:
         yield ["prior.function_word"], "the prior has no leaves"
     if not prior.punctuation:

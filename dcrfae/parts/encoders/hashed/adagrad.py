@@ -9,12 +9,14 @@ from dcrfae.core.compiling import kernel
 
 
 class ProximalAdagrad:
-    """Adagrad with L1 by soft thresholding, as the authors' parser has it.
+    """Adagrad with L1 by soft thresholding.
 
     A weight that has had no gradient yet takes the largest rate, and so shrinks to 0, or to
     its `centre` if there is one.
     It is no `torch.optim.Optimizer`, since making one imports the compiler, which takes seconds.
     """
+
+    epsilons = 0.001, 0.0  # beside the square root of G, and under it
 
     def __init__(self, weight: Tensor, lr: float, l1: float, centre: Tensor | None = None) -> None:
         self.weight, self.lr, self.l1, self.centre = weight, lr, l1, centre
@@ -29,7 +31,7 @@ class ProximalAdagrad:
             self.weight.data -= self.centre
         if gradient.is_cpu:
             arrays = (t.numpy().reshape(-1) for t in (self.weight.data, self.squares, gradient))
-            _descend(*arrays, float(self.lr), float(self.l1))
+            _descend(*arrays, float(self.lr), float(self.l1), *self.epsilons)
         else:
             self.descend(gradient)
         if self.centre is not None:
@@ -38,17 +40,21 @@ class ProximalAdagrad:
     def descend(self, gradient: Tensor) -> None:
         weight = self.weight.data
         self.squares.addcmul_(gradient, gradient)  # G += g²
-        rate = self.lr / (0.001 + self.squares.sqrt())  # η = lr / (0.001 + √G)
+        outer, inner = self.epsilons
+        squares = self.squares + inner if inner else self.squares
+        rate = self.lr / (outer + squares.sqrt())  # η = lr / (0.001 + √G)
         weight.addcmul_(rate, gradient, value=-1)
         threshold = rate * self.l1
         weight -= weight.clamp(-threshold, threshold)  # w = soft_threshold(w − η·g, η·l1)
 
 
 @kernel(nogil=True, error_model="numpy")
-def _descend(weight: Array, squares: Array, gradient: Array, lr: float, l1: float) -> None:
+def _descend(
+    weight: Array, squares: Array, gradient: Array, lr: float, l1: float, outer: float, inner: float
+) -> None:
     """Do the work of `ProximalAdagrad.descend` in one pass."""
     for k in range(len(weight)):
         total = squares[k] = squares[k] + gradient[k] * gradient[k]
-        rate = np.float32(lr) / (np.float32(0.001) + np.sqrt(total))
+        rate = np.float32(lr) / (np.float32(outer) + np.sqrt(total + np.float32(inner)))
         moved, threshold = weight[k] - rate * gradient[k], rate * np.float32(l1)
         weight[k] = moved - min(max(moved, -threshold), threshold)

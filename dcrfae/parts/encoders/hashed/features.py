@@ -13,6 +13,7 @@ from dcrfae.word_classes.text import ROOT
 PLACES = ("left", "right", "before_left", "after_left", "before_right", "after_right")
 SYMBOLS = ("<start>", "<end>", "<adjacent>")  # numbered after the classes
 ABSENT = -1
+_SHARED = "shared"  # marks the templates that share weights with others of their length
 
 
 class Features(nn.Module):
@@ -22,6 +23,7 @@ class Features(nn.Module):
     reads more than the classes at PLACES has a hash of what it reads in place of the classes.
     """
 
+    numbers: Tensor  # [templates]: the last digit of each one's keys
     bins: Tensor  # the bin of each distance, up to the first of the last bin
     digits: Tensor  # [templates, places]: what a place's class is multiplied by; 0 if it is unread
     # The same in two parts, which take few operations to add up. The first goes by head − child,
@@ -34,6 +36,8 @@ class Features(nn.Module):
         self, templates: Sequence[Sequence[str]], distance_bins: Sequence[int], classes: int
     ) -> None:
         super().__init__()
+        self.register_buffer("numbers", torch.tensor(_numbers(templates)))
+        templates = [[entry for entry in template if entry != _SHARED] for template in templates]
         self.templates, self.distance_bins, self.classes = templates, distance_bins, classes
         self.rich = {
             number: RichTemplate(template, classes)
@@ -56,7 +60,7 @@ class Features(nn.Module):
         shapes, is_adjacent = 2 * bins[offsets.abs()] + (offsets > 0), offsets.abs() == 1
         left, right, before_left, after_left, before_right, after_right = self.digits.T
         inner = is_adjacent[:, None] * (classes + 2) * (after_left + before_right)
-        numbers = shapes[:, None] * len(templates) + torch.arange(len(templates))
+        numbers = shapes[:, None] * len(templates) + self.numbers
         of_ends = [
             [(before_left, left, after_left), (before_left, left, 0 * after_left)],
             [(before_right, right, after_right), (0 * before_right, right, after_right)],
@@ -101,9 +105,10 @@ class Features(nn.Module):
             parts = [f"a value of {' '.join(self.templates[number])}"]
             return ", ".join(parts + [side] * rich.has_direction + [distance] * rich.has_distance)
         values = []
+        is_shared = int((self.numbers == number).sum()) > 1
         for place in self.templates[number]:
             key, value = divmod(key, len(names))
-            values.append(f"{place}={names[value]}")
+            values.append(names[value] if is_shared else f"{place}={names[value]}")
         return f"{' '.join(values) or 'any tags'}, {side}, {distance}"
 
     def _around(self, classes: Tensor) -> Tensor:
@@ -113,3 +118,15 @@ class Features(nn.Module):
         framed[:, 0].fill_(start)
         framed[:, 1].fill_(ROOT)
         return framed.unfold(1, 3, 1)
+
+
+def _numbers(templates: Sequence[Sequence[str]]) -> list[int]:
+    """Number the templates. Those that share weights take the number of the first of them."""
+    firsts: dict[int, int] = {}
+    for template in (template for template in templates if _SHARED in template):
+        if not set(template) <= {*PLACES, _SHARED}:
+            raise InputError(f"model.templates: a shared one reads only {', '.join(PLACES)}")
+    return [
+        firsts.setdefault(len(template), number) if _SHARED in template else number
+        for number, template in enumerate(templates)
+    ]

@@ -30,7 +30,8 @@ def unreserved(features: Features, table: Table, batch: Batch) -> Tensor:
 def _hash(features: Features, table: Table, batch: Batch, missing: Ints) -> Array:
     found = np.empty((batch.arc_count, features.width), np.int32)
     sentences = batch.classes.numpy(), batch.lengths.numpy(), batch.first_arcs
-    templates = features.classes, features.digits.numpy(), features.bins.numpy()
+    digits = np.column_stack([features.digits.numpy(), features.numbers.numpy()])
+    templates = features.classes, digits, features.bins.numpy()
     unrolled = (0,) * features.width  # as `Bags.templates`
     tables = table.bits, table.columns.numpy(), table.by_key
     launch(_fill, sentences, templates, unrolled, tables, found.reshape(-1), missing)
@@ -46,8 +47,8 @@ def _fill_ends(classes: int, tags: Array, n: int, digits: Array, ends: Array) ->
     for position in range(n + 1):
         before = tags[position - 1] if position else start
         after = tags[position + 1] if position < n else end
-        for t in range(len(digits)):  # their columns are in the order of PLACES
-            left = t + digits[t, 0] * tags[position] + digits[t, 2] * before
+        for t in range(len(digits)):  # their columns are PLACES, and the template's number
+            left = digits[t, 6] + digits[t, 0] * tags[position] + digits[t, 2] * before
             right = digits[t, 1] * tags[position] + digits[t, 5] * after
             ends[0, 0, position, t] = left + digits[t, 3] * after
             ends[0, 1, position, t] = left + digits[t, 3] * adjacent

@@ -63,6 +63,10 @@ class Dmv(Model):
         scores = self.learned_scores(batch)
         return -self.best(batch, scores).score(scores) - scores.constant
 
+    def log_likelihood(self, batch: Batch) -> Tensor:
+        scores = self.learned_scores(batch)
+        return self.decoding.trees(batch, scores).log_partition() + scores.constant
+
     def summary(self, run: int, inventory: Inventory) -> Summary:
         return self.decoder.summary(run, inventory)
 

@@ -4,7 +4,7 @@ On short sentences, PyTorch's cost for each operation is several times that of t
 `trainer.py` and `em.py` define the steps and the symbols. These give the same weights, bit for bit.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -38,8 +38,15 @@ class FusedSteps:
     """For hard EM on a model that it `suits`. `mu` is 0 where there is no noise."""
 
     @np.errstate(all="ignore")  # the epoch loop reports a run that diverges
-    def __init__(self, model: Autoencoder, mu: float, sign: int) -> None:
+    def __init__(
+        self,
+        model: Autoencoder,
+        mu: float,
+        sign: int,
+        with_prior: Callable[[Tensor, Batch], Tensor],
+    ) -> None:
         assert isinstance(model.encoder, HashedEncoder)
+        self.with_prior = with_prior
         self.model, self.encoder, self.mu, self.sign = model, model.encoder, float(mu), sign
         self.trees = backends.choose(
             model.decoding.backend, model.device, model.decoding.projective
@@ -105,7 +112,7 @@ class FusedSteps:
         log_theta = model.decoder.forward(output).arcs.numpy()
         phi_prime = phi + log_theta
         if not model.prior.is_empty:
-            phi_prime = model.prior.forward(torch.from_numpy(phi_prime), batch).numpy()
+            phi_prime = self.with_prior(torch.from_numpy(phi_prime), batch).numpy()
 
         count, lengths, d = len(self.tilts), noisy_bags.lengths, clean - phi
         tilted = np.empty((count * len(d), *d.shape[1:]), np.float32)

@@ -69,6 +69,12 @@ class Autoencoder(Crf):
         best = self.best(batch, phi_prime).score(phi_prime)
         return self.log_z(batch, phi) - best - log_theta.constant
 
+    def log_likelihood(self, batch: Batch) -> Tensor:
+        """Return log P(x̂ | x) = log Σ_y exp φ′(x, y) − log Z, where x̂ is the sentence itself."""
+        phi, log_theta = self.encoder(batch), self.decoder.forward(Output.clean(batch))
+        trees = self.decoding.trees(batch, log_theta.with_arcs(phi + log_theta.arcs))
+        return trees.log_partition() + log_theta.constant - self.log_z(batch, phi)
+
     def summary(self, run: int, inventory: Inventory) -> Summary:
         features = self.encoder.strongest(run, inventory)
         return self.decoder.summary(run, inventory)._replace(features=features)

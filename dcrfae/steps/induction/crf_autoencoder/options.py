@@ -11,6 +11,8 @@ from dcrfae.parts.encoders.base import EncoderSettings
 @dataclass
 class Options(EncoderSettings):
     batch_size: int
+    shuffle: bool
+    epsilon_in_root: bool
     encoder_passes: int
     decoder_passes: int
     smoothing: float
@@ -20,6 +22,7 @@ class Options(EncoderSettings):
     decoder_steps: int
     decoder_lr: float
     valence: bool
+    rules_scale: float
     scale_at_parse: bool
     average: int
     start: str
@@ -33,5 +36,5 @@ class Options(EncoderSettings):
         one_of("model.start", self.start, "counts", "uniform_root", "authors")
         at_least(1, "model.", self, "batch_size", "encoder_passes", "average")
         at_least(0, "model.", self, "decoder_passes", "start_passes", "start_lr", "start_l1")
-        at_least(0, "model.", self, "decoder_steps", "decoder_lr")
+        at_least(0, "model.", self, "decoder_steps", "decoder_lr", "rules_scale")
         require(0 < self.smoothing < math.inf, "model.smoothing", self.smoothing, "above 0")

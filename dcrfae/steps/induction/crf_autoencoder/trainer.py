@@ -1,9 +1,11 @@
 """An epoch of the autoencoder: passes over the encoder, then over the decoder."""
 
+import logging
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -17,18 +19,21 @@ from dcrfae.parts.decoders.decoder import Output
 from dcrfae.parts.decoders.own import OwnDecoder
 from dcrfae.parts.decoding import Scores
 from dcrfae.parts.encoders.base import Optimizer
+from dcrfae.parts.encoders.hashed.adagrad import ProximalAdagrad
 from dcrfae.parts.encoders.hashed.encoder import HashedEncoder
 from dcrfae.parts.harmonic import harmonic_counts, inverse_distances
 from dcrfae.parts.known_arcs import reachable
 from dcrfae.parts.tree_counts import ExpectedTree, Tree
+from dcrfae.scoring.arc_length import COLLAPSED, relative_arc_length
 from dcrfae.steps.induction.crf_autoencoder import em, marginal
 from dcrfae.steps.induction.crf_autoencoder.averaging import accumulate
-from dcrfae.steps.induction.crf_autoencoder.collapse import warn_of_collapse
 from dcrfae.steps.induction.crf_autoencoder.fused import FusedSteps
 from dcrfae.steps.induction.crf_autoencoder.model import CATEGORICAL, Autoencoder
 from dcrfae.steps.induction.crf_autoencoder.options import Options
 from dcrfae.steps.parsing.model import Posteriors
 from dcrfae.steps.parsing.trainer import Figures, Task, Trainer
+
+log = logging.getLogger(__name__)
 
 _AVERAGE = "average/"  # starts the names of its tensors in a checkpoint
 
@@ -78,7 +83,8 @@ class AutoencoderTrainer(Trainer):
         self.fused: FusedSteps | None = None
         is_plain = settings.em == "hard" and not self.summed_out and self.known is None
         if is_plain and FusedSteps.suits(self.model):
-            self.fused = FusedSteps(self.model, settings.mu if self.noise else 0, self.sign)
+            mu = settings.mu if self.noise else 0
+            self.fused = FusedSteps(self.model, mu, self.sign, self._with_prior)
 
     @classmethod
     def has_valence(cls, settings: config.Learning) -> bool:
@@ -94,9 +100,9 @@ class AutoencoderTrainer(Trainer):
         model.decoder.fit(examples, uniform_root=options.start != "counts")
 
         lr = options.start_lr if isinstance(model.encoder, HashedEncoder) else self.settings.lr
-        optimizer = model.encoder.optimizer(lr, options.start_l1)
+        optimizer = self._optimizer(lr, options.start_l1)
         for number in range(options.start_passes):
-            batches = self.shuffled(options.batch_size, 0, number)
+            batches = self._encoder_pass(0, number)
             (self.fused or model).imitate(for_encoder, batches, optimizer)
 
     def _agreeing(self, posteriors: Posteriors) -> Posteriors:
@@ -125,15 +131,34 @@ class AutoencoderTrainer(Trainer):
                 for own in keys[: options.encoder_passes]:
                     model.encoder.reserve(self.noise(batch, own))
 
-        optimizer = model.encoder.optimizer(settings.lr, settings.l1)
+        optimizer = self._optimizer(settings.lr, settings.l1)
         totals = torch.zeros(2, model.runs, dtype=torch.float64, device=model.device)
+        sentences = 0
         for number in range(options.encoder_passes):
-            for batch in self.shuffled(options.batch_size, epoch, number):
+            for batch in self._encoder_pass(epoch, number):
                 totals += self.encoder_step(batch, keys[number], optimizer)
+                sentences += batch.chosen.shape[1]
         for own in keys[options.encoder_passes :]:
             self.decoder_pass(own)
         self._average(epoch)
-        return self._figures(*totals / (len(self.text) * options.encoder_passes))
+        return self._figures(*totals / sentences)
+
+    def _optimizer(self, lr: float, l1: float) -> Optimizer:
+        optimizer = self.model.encoder.optimizer(lr, l1)
+        if isinstance(optimizer, ProximalAdagrad) and self.options.epsilon_in_root:
+            optimizer.epsilons = optimizer.epsilons[::-1]
+        return optimizer
+
+    def _encoder_pass(self, epoch: int, number: int) -> Iterator[Batch]:
+        """Without shuffling, a pass goes on in the text from where the last one stopped."""
+        total, size = len(self.text), min(self.options.batch_size, len(self.text))
+        if self.options.shuffle:
+            yield from self.shuffled(size, epoch, number)
+            return
+        for step in range(total // size):
+            first = (number * (total // size) + step) * size
+            chosen = np.tile(np.arange(first, first + size) % total, (self.model.runs, 1))
+            yield Batch.of(self.text, chosen, self.model.device, step=(epoch, number, step))
 
     def visit(self, batch: Batch, keys: Keys) -> Visit:
         """Corrupt the batch, score it, and take the E-step."""
@@ -142,7 +167,7 @@ class AutoencoderTrainer(Trainer):
         output = self._output(batch, noisy)
         with torch.no_grad():
             log_theta = model.decoder.forward(output)
-            phi_prime = log_theta.with_arcs(model.prior(phi + log_theta.arcs, batch))
+            phi_prime = log_theta.with_arcs(self._with_prior(phi + log_theta.arcs, batch))
             if self.known is not None:
                 phi_prime = phi_prime.with_arcs(batch.keeping(phi_prime.arcs, self.known))
             if settings.em == "soft":
@@ -150,6 +175,13 @@ class AutoencoderTrainer(Trainer):
             else:
                 y = em.e_step(phi_prime, d, settings.mu, self.sign, partial(model.best, batch))
         return Visit(output, phi, phi_in_log_z, d, log_theta, y)
+
+    def _with_prior(self, scores: Tensor, batch: Batch) -> Tensor:
+        prior, scale = self.model.prior, self.options.rules_scale
+        if not (scale and prior.has_only_rules):
+            return prior.forward(scores, batch)
+        bonus = prior.forward(torch.zeros_like(scores), batch, scale)
+        return scores.addcdiv(bonus, batch.device_lengths[:, None, None] + 1)
 
     def _encode(self, batch: Batch, noisy: Batch) -> tuple[Tensor, Tensor, Tensor | None]:
         """φ(x̃, ·), its stand-in in log Z, and d."""
@@ -248,6 +280,10 @@ class AutoencoderTrainer(Trainer):
         has_reward = self.sign * self.settings.mu > 0 and (self.noise or self.summed_out)
         if not self.model.warn_of_huge_weights() and has_reward:
             for seed, run in zip(self.seeds, heads, strict=True):
-                warn_of_collapse(
-                    run, self.text, self.model.decoding.projective, seed, self.settings.mu
-                )
+                length = relative_arc_length(run, self.text, self.model.decoding.projective)
+                if length > COLLAPSED:
+                    log.warning(
+                        f"Warning: the run of seed {seed} has collapsed: its arcs are {length:.1f} "
+                        f"times as long as those of random trees. "
+                        f"Lower mu (now {self.settings.mu:g})"
+                    )

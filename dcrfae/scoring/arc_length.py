@@ -1,9 +1,7 @@
-"""Recognises, without gold trees, a run that the unbounded regulariser has ruined.
+"""Recognises, without gold trees, a run that has collapsed, as under too large a μ.
 
 Its arcs end up longer than those of random trees, whereas a language's are shorter.
 """
-
-import logging
 
 import numpy as np
 import torch
@@ -11,17 +9,7 @@ import torch
 from dcrfae import trees
 from dcrfae.core.arrays import Ints, Ragged
 
-log = logging.getLogger(__name__)
-
 COLLAPSED = 1.15  # of `relative_arc_length`; docs/research/method.md has the evidence
-
-
-def warn_of_collapse(heads: Ints, text: Ragged, projective: bool, seed: int, mu: float) -> None:
-    if (length := relative_arc_length(heads, text, projective)) > COLLAPSED:
-        log.warning(
-            f"Warning: the run of seed {seed} has collapsed: its arcs are {length:.1f} "
-            f"times as long as those of random trees. Lower mu (now {mu:g})"
-        )
 
 
 def relative_arc_length(heads: Ints, sentences: Ragged, projective: bool) -> float:
