@@ -58,12 +58,12 @@ def authors(plan: Plan) -> None:
         for variant in ("crfae", "fl"):
             gains = []
             for style in STYLES:
-                keys = {"variant": variant}
+                keys: Keys = {"variant": variant}
                 keys |= _PRIORS[style] | _FLAT if change.keys() == _FLAT.keys() else {}
                 lines = [languages.jobs("dev", own) for own in (keys | change, keys)]
                 plan.run(name, dict(enumerate(lines)))
                 gains.append([languages.accuracy(jobs, style) for jobs in lines])
-            new, old = (mean(sum(own) / len(own)) for own in zip(*gains, strict=True))
+            new, old = (mean(np.mean(own, 0)) for own in zip(*gains, strict=True))
             rows[-1].append(str(new - old))
     plan.write("authors", rows, PAGE)
 
@@ -83,7 +83,7 @@ def tuning(plan: Plan) -> None:
         tuned[name]["variant"]: {key.replace(".", "_"): x for key, x in values[name].items()}
         for name in ("CRFAE", "FL", "WL")
     }
-    text = yaml.safe_dump(OmegaConf.to_container(keys) | {"tuned": table}, sort_keys=False)
+    text = OmegaConf.to_yaml(keys) + yaml.safe_dump({"tuned": table}, sort_keys=False)
     write_text(Path(plan.settings["tuned"], "many-languages.yaml"), _HEADER + text)
 
 

@@ -11,6 +11,7 @@ import hydra
 import numpy as np
 from omegaconf import DictConfig
 from studies.claims import Estimate
+from studies.jobs import Scope
 from studies.plan import Plan, carry_out
 from studies.text_jobs import TextJob
 
@@ -51,9 +52,11 @@ _CONSTRAINTS = [
 ]
 
 
-def job(plan: Plan, name: str, words: int, keys: Keys, scope: Any = "test", **more: Any) -> TextJob:
+def job(
+    plan: Plan, name: str, words: int, keys: Keys, scope: Scope = "test", **more: Any
+) -> TextJob:
     settings, [source] = plan.settings, plan.sources(["wsj-sample"])
-    own = {"classes": settings["classes"] if name in (CLARK, UNTAGGER) else None} | more
+    own: Keys = {"classes": settings["classes"] if name in (CLARK, UNTAGGER) else None} | more
     own |= {place: Path(settings[place]).expanduser() for place in ("nltk_data", "cache")}
     keys, samples = keys | plan.size["settings"], range(settings["samples"])
     return TextJob(source, keys, samples, scope, words=words, scheme=_SCHEMES[name], **own)

@@ -88,6 +88,8 @@ def test_a_choice_beats_a_preset(preset):
     choices |= {"tags.endings": False}
     overrides = [f"{key}={value}" for key, value in choices.items()]
     expected = replace(config.compose(**choices), preset=preset)
+    if preset == "authors":  # it is a set of this very model's keys
+        expected = replace(expected, model=config.compose(preset=preset).model)
     assert config.compose(preset=preset, **choices) == expected
     assert replace(hydra_settings(*overrides, f"+preset={preset}"), out="") == expected
 
@@ -132,7 +134,8 @@ def test_tuned_settings_are_those_behind_the_tables(corpus):
             typed.mu,
             typed.p_word,
         )
-        assert (tuned.model, tuned.prior) == (typed.model, typed.prior)
+        unused = {} if "prior" in keys else {"rules_scale": 0}
+        assert (tuned.model, tuned.prior) == (typed.model | unused, typed.prior)
         assert replace(tuned.tags, format=None, encoding="utf-8") == typed.tags
 
 

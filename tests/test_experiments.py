@@ -1,6 +1,8 @@
 """The experiments, at their quick size, on synthetic treebanks."""
 
+import csv
 import importlib
+import json
 import re
 import shutil
 from pathlib import Path
@@ -13,6 +15,7 @@ from scipy import stats
 import dcrfae
 from dcrfae.corpus import synthetic
 from tests.processes import python
+from tests.support import succeeds, with_relations, write_conllu
 
 EXPERIMENTS = Path(__file__).parents[1] / "experiments"
 
@@ -104,6 +107,41 @@ def test_the_word_classes(folder):
     assert tables["raw"][0][1] != tables["raw"][1][1]  # the word list takes effect
     assert [bool(row[1]) for row in tables["learning curve"]] == [True, False]
     assert (folder / "docs/figures/classes.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.slow
+def test_many_languages(tmp_path, small):
+    corpus = with_relations(small)
+    for number, name in enumerate("abcdef"):
+        (tmp_path / "ud" / name).mkdir(parents=True)
+        for split, first in ("train", 0), ("test", 100 + 20 * number):
+            write_conllu(tmp_path / f"ud/{name}/{split}.conllu", corpus[first : first + 60])
+    languages = "whole=[ud/a,ud/b,ud/c,ud/d,ud/e]", "halved=[ud/f]", f"tuned={tmp_path}/conf/tuned"
+    sizes = "trials=2", "test_seeds=2", "choosing={mu:[0,0.3],p:[0.3],seeds:2}"
+    experiment("languages", tmp_path, *languages, *sizes)
+    with (tmp_path / "runs.csv").open() as ledger:
+        scored = {(row["language"], row["scope"]) for row in csv.DictReader(ledger)}
+    assert scored == {(name, "dev" if name in "ad" else "test") for name in "abcdef"}
+    manual = tables_of(EXPERIMENTS.parent / "docs/research/replication.md")
+    assert tables_of(tmp_path / "docs/research/replication.md").keys() < manual.keys()
+    assert (tmp_path / "docs/figures/gain-by-language.png").read_bytes().startswith(b"\x89PNG")
+
+    # The command that the manual gives repeats a cell.
+    keys = (
+        "+lang=b +tuned=many-languages variant=fl data.heads=function seeds=2 prior=function_head"
+    )
+    quick = "epochs=1", "data.max_length=4", "out=run", "--config-dir", "conf"
+    (tmp_path / "conf/tuned/many-languages.yaml").rename(tmp_path / "conf/tuned/mine.yaml")
+    succeeds(
+        "train",
+        *keys.replace("many-languages", "mine").split(),
+        *quick,
+        cwd=tmp_path,
+        DCRFAE_DATA=tmp_path / "ud",
+    )
+    accuracy = json.loads((tmp_path / "run/metrics.json").read_text())["test"]["le10"]
+    cell = tables_of(tmp_path / "runs.md")["function heads, prior"][0][2]
+    assert float(cell.split()[0]) == pytest.approx(accuracy, abs=0.06)
 
 
 @pytest.fixture

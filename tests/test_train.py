@@ -76,7 +76,7 @@ def test_own_files_may_have_any_name_and_a_finished_run_is_kept(data, tmp_path):
     (tmp_path / name).write_bytes((data / "toy/train.conllu").read_bytes())
     arguments = f"data.train={name}", "epochs=1", "out=007"
     succeeds("train", *arguments, cwd=tmp_path)
-    assert metrics(tmp_path / "007").keys() == {"train_seconds"}
+    assert metrics(tmp_path / "007").keys() == {"train_seconds", "arc_length", "collapsed"}
     before = {path: path.read_bytes() for path in (tmp_path / "007").iterdir()}
 
     assert "overwrite=true" in refusal("train", *arguments, cwd=tmp_path)

@@ -12,6 +12,7 @@ prior:
 model:
   start: ${tuned.${lang.name}.${prior.name}.${variant.name}.model_start}
   start_passes: ${tuned.${lang.name}.${prior.name}.${variant.name}.model_start_passes}
+  rules_scale: 0
 
 tuned:
   basque:

@@ -4,7 +4,9 @@ keys:
     One setting for every language. `+preset=universal` gives [a labelled parser](../guide/first-parse.md)
     from tagged or plain text and any trees that you have. With no trees of any language, `best` and
     `no_rules` are for [tagged text](../research/presets.md), and `raw` is for
-    [plain text](../research/word-classes.md). `poster` is [the parser of Spitkovsky et al.](../research/poster.md)
+    [plain text](../research/word-classes.md). `authors` is
+    [the program of the autoencoder's authors](../research/replication.md#the-authors-program), and
+    `poster` is [the parser of Spitkovsky et al.](../research/poster.md)
   model: >-
     `crf_autoencoder`; `staged` and `universal`, which the presets use; the
     [baselines](../research/method.md#baselines) `dmv`, `neural_dmv`, `convex_mst`, `left_chain`,

@@ -4,7 +4,6 @@ from itertools import product
 
 import numpy as np
 
-from dcrfae.scoring.arc_length import COLLAPSED
 from studies import claims
 from studies.many_languages import STYLES, Languages
 from studies.plan import Plan
@@ -47,4 +46,3 @@ def choosing(plan: Plan) -> None:
     for name, values in picked.items():
         rows.append([name, str(claims.Estimate(values - accuracy[0], np.zeros(len(each))))])
     plan.write("choosing", rows, "research/runs.md")
-    print(f"{(figures['arc_length'][1:] > COLLAPSED).mean():.0%} of the cells have collapsed")

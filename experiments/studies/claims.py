@@ -14,6 +14,13 @@ from studies.tables import PRIORS
 
 Values = NDArray[np.float64]
 _EARLY = 5  # epochs
+# The paper's Table 2, for the four languages of the corpus function-head.
+_PAPER = {
+    "CRFAE": [49.86, 56.31, 34.66, 59.25],
+    "DA": [53.69, 45.52, 35.71, 53.82],
+    "WL": [52.65, 51.26, 60.69, 55.08],
+    "FL": [54.04, 55.82, 49.65, 55.72],
+}
 
 
 @dataclass(frozen=True)
@@ -70,6 +77,12 @@ def claims(design: Design, ledger: Ledger, studies: list[str]) -> str:
                 cells = rows.setdefault((claim, measure), ["", ""])
                 cells[prior] = f"{estimate}: **{estimate.verdict()}**"
     heading = ["claim", "measured as", *PRIORS.values()]
+    if design.corpus.name == "function-head":
+        heading.append("the paper's own figures, no prior")
+        for (claim, _), cells in rows.items():
+            better, _, worse = claim.partition(" beats ")
+            gains = np.subtract(_PAPER[better], _PAPER[worse]) if worse else None
+            cells.append("" if gains is None else str(Estimate(gains, 0 * gains)))
     return markdown([heading, *([*claim, *cells] for claim, cells in rows.items())])
 
 

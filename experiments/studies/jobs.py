@@ -69,6 +69,12 @@ def load(source: Source, split: str) -> Corpus | None:
     return read(files, format=source.format, encoding=source.encoding) if files else None
 
 
+def required(source: Source, split: str) -> Corpus:
+    if (corpus := load(source, split)) is None:
+        raise InputError(f"{source.folder} has no {split} file")
+    return corpus
+
+
 @dataclass(frozen=True, eq=False)
 class Job:
     source: Source

@@ -17,7 +17,7 @@ from dcrfae.pipeline.training import prepare
 from dcrfae.pipeline.without_gold import figures_without_gold
 from dcrfae.word_classes.schemes.fine import Fine
 from studies.claims import Values
-from studies.jobs import Job, Row, Source, load
+from studies.jobs import Job, Row, Scope, Source, load, required
 from studies.plan import Plan
 
 Keys = dict[str, Any]
@@ -47,8 +47,10 @@ class Language(Source):
 def split_of(language: Language, split: str) -> Corpus:
     """Where there is no dev file, the training sentences serve. Training never sees their heads."""
     if not language.is_halved:
-        return load(language, split) or split_of(language, "train")
-    whole = load(language, "test")
+        return (split == "dev" and load(language, split)) or required(
+            language, "train" if split == "dev" else split
+        )
+    whole = required(language, "test")
     return whole[len(whole) // 2 :] if split == "test" else whole[: len(whole) // 2]
 
 
@@ -101,9 +103,9 @@ class Languages:
     def all(self) -> list[Language]:
         settings = self.plan.settings
         found = [
-            Language(*name.split("/"), Path(settings["data"], name), is_halved=kind == "halved")
+            Language(path.parent.name, path.name, path, is_halved=kind == "halved")
             for kind in ("whole", "halved")
-            for name in settings[kind]
+            for path in (Path(settings["data"], name) for name in settings[kind])
         ]
         return sorted(found, key=lambda language: language.language)
 
@@ -112,7 +114,7 @@ class Languages:
         own = [each for n, each in enumerate(self.all) if (n % 3 == 0) == (split == "dev")]
         return list(filter(has_subtypes, own)) if (keys or {}).get("tags") == "fine" else own
 
-    def jobs(self, split: str, keys: Keys, seeds: int | None = None) -> list[Job]:
+    def jobs(self, split: Scope, keys: Keys, seeds: int | None = None) -> list[Job]:
         first = _TUNING_SEED if split == "dev" else 0
         count = seeds or self.plan.settings["tuning_seeds" if split == "dev" else "test_seeds"]
         settings, own = keys | self.plan.size["settings"], range(first, first + count)

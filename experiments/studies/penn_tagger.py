@@ -17,7 +17,7 @@ def penn_tags(tagged: Corpus, text: Corpus) -> list[str]:
     hasher = FeatureHasher(1 << 19, input_type="string", alternate_sign=False)
     model = LinearSVC(C=0.2, random_state=0).fit(hasher.transform(_features(tagged)), tagged.xpos)
     parts = (text[start : start + _PART] for start in range(0, len(text), _PART))
-    return [tag for part in parts for tag in model.predict(hasher.transform(_features(part)))]
+    return [str(tag) for part in parts for tag in model.predict(hasher.transform(_features(part)))]
 
 
 def _features(corpus: Corpus) -> Iterator[list[str]]:

@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from dcrfae.corpus.corpus import Corpus
 from dcrfae.pipeline.fit import fit
 from dcrfae.scoring.figures import score
 from dcrfae.word_classes.classifier import Classifier
-from studies.jobs import Job, Row, load
+from studies.jobs import Job, Row, required
 from studies.more_text import further_text, respelled, sample
 
 
@@ -37,22 +38,22 @@ class TextJob(Job):
         rows = []
         for seed in self.seeds:
             name = f"{self.scheme}-{self.classes}-{self.words}-{seed}"
-            corpora = self._cached(name, lambda seed=seed: self._classified(seed))
+            corpora = self._cached(name, partial(self._classified, seed))
             parser, row = fit(corpora["train"], **self.settings, device=device), {"seed": str(seed)}
             for split in ("dev", "test") if self.scope == "test" else ("dev",):
-                figures = score(load(self.source, split), parser.parse_corpus(corpora[split]))
+                figures = score(required(self.source, split), parser.parse_corpus(corpora[split]))
                 row[f"{split}_all"] = f"{figures['all']:.2f}"
             rows.append(row)
         return rows
 
     def _classified(self, seed: int) -> dict[str, Corpus]:
         """Draw the sample, and give it and the held-out sentences their classes as XPOS."""
-        wsj = {split: respelled(load(self.source, split)) for split in ("train", "dev", "test")}
+        wsj = {split: respelled(required(self.source, split)) for split in ("train", "dev", "test")}
         further = self._cached("text", lambda: further_text(self.nltk_data, wsj["train"]))
         corpora = wsj | {"train": sample([wsj["train"], *further], self.words, seed)}
         if self.scheme == "xpos":
             return corpora
-        keys = {"gold": "xpos"} if self.scheme == "most_frequent" else {}
+        keys: dict[str, Any] = {"gold": "xpos"} if self.scheme == "most_frequent" else {}
         keys |= {"classes": self.classes} if self.classes else {}
         tags = config.compose(tags={"name": self.scheme} | keys).tags
         classifier = Classifier.fit(corpora["train"], tags)

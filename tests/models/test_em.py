@@ -143,7 +143,10 @@ def test_trainer_takes_the_e_step_of_enumeration(small, settings):
     trainer, batch, keys = visited(small, settings)
     with torch.no_grad():
         visit = trainer.visit(batch, keys)
-        joint = trainer.model.prior(visit.phi + visit.log_theta.arcs, batch)
+        bonus = trainer.model.prior(torch.zeros_like(visit.phi), batch)
+        if settings.get("prior") == "ud":  # head rules weigh less in a longer sentence
+            bonus = bonus * trainer.options.rules_scale / (batch.lengths[:, None, None] + 1)
+        joint = visit.phi + visit.log_theta.arcs + bonus
         d = trainer.model.encoder(batch) - visit.phi
     mu, valence = trainer.settings.mu, visit.log_theta.valence
     assert (valence is not None) == ("preset" in settings)
@@ -219,10 +222,12 @@ def test_viterbi_loss_matches_enumeration(small, settings):
 
 
 @pytest.mark.parametrize("compiled", [True, False])
-def test_step_follows_the_authors_rule(compiled):
+@pytest.mark.parametrize(("outer", "inner"), [(0.001, 0.0), (0.0, 0.001)])
+def test_step_follows_its_formula(compiled, outer, inner):
     start, gradients = [0.5, -0.2, 3.0, 0.0], [[4.0, -1.0, 0.0, 0.5], [-6.0, 0.0, 0.0, 9.0]]
     weight = torch.tensor(start, requires_grad=True)
     optimizer = ProximalAdagrad(weight, lr=0.1, l1=2.5)
+    optimizer.epsilons = outer, inner
     for gradient in gradients:
         if compiled:
             optimizer.step(weight * torch.tensor(gradient))
@@ -232,7 +237,7 @@ def test_step_follows_the_authors_rule(compiled):
         squares = 0
         for g in (gradient[index] for gradient in gradients):
             squares += g * g
-            rate = 0.1 / (0.001 + squares**0.5)
+            rate = 0.1 / (outer + (squares + inner) ** 0.5)
             w -= rate * g
             w = max(abs(w) - rate * 2.5, 0) * (1 if w > 0 else -1)
         assert weight[index].item() == pytest.approx(w, abs=1e-6)

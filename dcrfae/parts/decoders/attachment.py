@@ -11,7 +11,7 @@ from dcrfae.parts.tree_counts import OneTree, Tree
 from dcrfae.word_classes.text import ROOT, UNSEEN, Inventory
 
 DENSE_CLASSES = 512  # with more, only the pairs seen in training are stored
-_INDEXED = 1 << 25  # up to so many possible pairs, a table finds the stored ones, and no search
+_INDEXED = 1 << 24  # up to so many possible pairs in all runs, look-ups take the place of searches
 LEAST_SMOOTHING = 1e-30  # stands for none, and keeps logarithms finite
 
 
@@ -30,7 +30,7 @@ class Attachment(nn.Module):
     log_counts: Tensor  # [runs, pairs]
     log_totals: Tensor  # [runs, contexts]
     generated: Tensor  # [runs, classes]
-    log_theta: Tensor  # [runs, classes, shapes, classes], if all pairs are stored
+    log_theta: Tensor  # [runs, classes, shapes, classes], if pairs are dense or indexed
 
     def __init__(
         self, classes: int, runs: int, smoothing: float, bins: list[int] | None = None
@@ -51,7 +51,7 @@ class Attachment(nn.Module):
 
     def forward(self, head_classes: Tensor, child_classes: Tensor, runs: Tensor) -> Tensor:
         """log θ as `[batch, head, child]`, for classes given as `[batch, n + 1]`."""
-        if self.is_dense:
+        if self.is_dense or self.index is not None:
             shapes = self._shapes(head_classes)
             return look_up(self.log_theta, runs, head_classes, shapes, child_classes)
         pairs, runs = self._pairs(head_classes, child_classes), runs[:, None, None]
@@ -87,8 +87,13 @@ class Attachment(nn.Module):
         self.log_counts = (counts + self.smoothing).log().float()
         self.log_totals = (totals + outcomes * self.smoothing).log().float()
         self.generated = (empty.index_add(1, pairs % self.classes, counts[:, :-1]) > 0).float()
-        if self.is_dense:
-            table = self.log_counts[:, :-1].view(len(counts), -1, self.classes)
+        if self.is_dense or self.index is not None:
+            table = (
+                self.log_counts[:, :-1]
+                if self.index is None
+                else self.log_counts.index_select(1, self.index[:-1])
+            )
+            table = table.view(len(counts), -1, self.classes)
             table = (table - self.log_totals[:, :, None]) * self.generated[:, None, :]
             self.log_theta = table.view(-1, self.classes, self.shapes, self.classes)
 
@@ -127,7 +132,7 @@ class Attachment(nn.Module):
         pairs = torch.cat([self.pairs, *more]).unique()
         counts = self.counts.new_zeros(len(self.counts), len(pairs))
         counts[:, torch.searchsorted(pairs, self.pairs)] = self.counts
-        if not self.is_dense and len(pairs) > len(self.pairs) and pairs[-1] < _INDEXED:
+        if len(pairs) > len(self.pairs) and len(counts) * pairs[-1] < _INDEXED:
             places = torch.arange(len(pairs), dtype=torch.int32, device=pairs.device)
             self.index = places[-1].repeat(int(pairs[-1]) + 1).index_copy_(0, pairs, places)
         self.pairs = pairs

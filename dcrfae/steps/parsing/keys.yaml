@@ -22,6 +22,6 @@ keys:
   trees: "The [back end](speed.md#back-ends) of tree inference: `auto`, `numba` (CPU), `triton` (CUDA) or `torch_struct`."
   trees.projective: "`false` lets arcs cross. The DMVs, `model=universal` and `model.valence=true` refuse that."
   constraint.training: >-
-    `none`, `loose` or `sprawl`: [what punctuation forbids](../research/poster.md#the-constraints) of a
+    `none`, `loose` or `sprawl`: [what punctuation forbids](../research/poster.md#loose-and-sprawl) of a
     projective tree in training.
   constraint.parsing: The same in parsing.
