@@ -26,6 +26,7 @@ _FLAT = {"model.rules_scale": 0}
 _CLAIMS = {  # the system that is said to be better, and the other
     "FL beats CRFAE": ("FL", "CRFAE"),
     "WL beats CRFAE on the same tags": ("WL", "CRFAE on subtypes"),
+    "FL beats its own setting with p = 0": ("FL", "FL with p = 0"),
     "FL's corruption helps without μ": ("FL with μ = 0", "FL with p = 0"),
     "μ then helps further": ("FL", "FL with μ = 0"),
 }
