@@ -8,7 +8,6 @@ from pathlib import Path
 
 import hydra
 import numpy as np
-import yaml
 from omegaconf import DictConfig, OmegaConf
 from studies.choosing import choosing
 from studies.claims import Estimate, mean
@@ -84,7 +83,7 @@ def tuning(plan: Plan) -> None:
         tuned[name]["variant"]: {key.replace(".", "_"): x for key, x in values[name].items()}
         for name in ("CRFAE", "FL", "WL")
     }
-    text = OmegaConf.to_yaml(keys) + yaml.safe_dump({"tuned": table}, sort_keys=False)
+    text = OmegaConf.to_yaml(OmegaConf.merge(keys, {"tuned": table}))
     write_text(Path(plan.settings["tuned"], "many-languages.yaml"), _HEADER + text)
 
 
