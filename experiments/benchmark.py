@@ -23,6 +23,7 @@ PARTS = {
     "corruptions": commands.corruptions,
     "first-run": commands.first_run,
     "universal": universal.against_udpipe,
+    "growth": universal.growth,
     "seeds": commands.seeds,
     "presets": commands.presets,
     "sizes": commands.by_size,

@@ -1,6 +1,6 @@
-"""`+preset=universal` from 0 to 500 trees, beside UDPipe, and from words alone.
+"""`+preset=universal` by the number of trees, from running text, from words and from tags.
 
-pip install ufal.udpipe
+pip install udtools ufal.udpipe
 DCRFAE_DATA=data python experiments/learning_curve.py
 """
 
@@ -14,9 +14,9 @@ import hydra
 import numpy as np
 import studies.runner  # noqa: F401  (it tells the settings where the repository is)
 from omegaconf import DictConfig
-from studies.few_trees import SYSTEMS, Figures, Trial, perform
+from studies.few_trees import ALL, OFFICIAL, SYSTEMS, Figures, Trial, perform
 from studies.pages import fill
-from studies.pretraining import blind_to
+from studies.pretraining import measuring_model
 from tqdm.auto import tqdm
 
 from dcrfae.commands.running import one_line_errors
@@ -26,7 +26,7 @@ from dcrfae.pictures import plots
 from dcrfae.scoring.tables import markdown
 
 Results = dict[Trial, Figures]
-_FIGURES = ("uas", "las", "calibration", "upos")
+_FIGURES = ("uas", "las", "calibration", "upos", "sentences", "words", "ufeats", "lemmas")
 
 
 @hydra.main("conf", "learning_curve", version_base="1.3")
@@ -50,7 +50,12 @@ def main(settings: DictConfig) -> None:
             page = Path(settings.docs, plan.get("page", "guide/accuracy.md"))
             for name, languages in plan.get("groups", {study: settings.languages}).items():
                 group = {t: figures for t, figures in own.items() if t.language in languages}
-                fill(page, name, table(group, plan.unit, name if "groups" in plan else ""))
+                title = name if "groups" in plan else ""
+                fill(
+                    page,
+                    name,
+                    of_text(group) if study == "text" else table(group, plan.unit, title),
+                )
             if study == "curve":
                 draw(own, Path(settings.docs, "figures/learning-curve.png"))
         print(f"The tables are in {settings.docs}")
@@ -59,9 +64,9 @@ def main(settings: DictConfig) -> None:
 def run(trials: list[Trial], settings: DictConfig, results: Results) -> None:
     """Each result is written as it comes, so an interrupted run goes on where it was."""
     weights = {
-        trial: blind_to(trial.language, settings, trial.system.startswith("words"))
+        trial: measuring_model(settings, trial.system.startswith(("words", "dcrfae, from text")))
         for trial in trials
-        if trial.system not in ("UDPipe 1", "the better chain")
+        if not trial.system.startswith(("UDPipe 1", "the better chain"))
     }
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(settings.workers, context) as pool:
@@ -118,6 +123,16 @@ def table(results: Results, unit: str, title: str) -> str:
         rows.append([f"calibration error of {first}", *cells(first, "calibration")])
     corner = ": ".join(filter(None, [title, " / ".join(names).upper()]))
     return markdown([[corner, *(f"{size} {unit}" for size in sizes)], *rows])
+
+
+def of_text(results: Results) -> str:
+    rows = [["trees", "system", *OFFICIAL]]
+    for size, system in dict.fromkeys(
+        (t.size, t.system) for t in sorted(results, key=lambda t: t.size)
+    ):
+        means = (f"{mean(results, system, size, name.lower()):.1f}" for name in OFFICIAL)
+        rows.append(["all" if size == ALL else str(size), system.partition(",")[0], *means])
+    return markdown(rows)
 
 
 def draw(results: Results, path: Path) -> None:

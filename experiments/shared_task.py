@@ -5,7 +5,6 @@ DCRFAE_DATA=data python experiments/shared_task.py
 """
 
 import gzip
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -16,9 +15,11 @@ import hydra
 import studies.runner  # noqa: F401  (it tells the settings where the repository is)
 from omegaconf import DictConfig
 from studies.pages import fill
-from studies.pretraining import blind_to
+from studies.pretraining import measuring_model
 
+from dcrfae import read
 from dcrfae.commands.running import one_line_errors
+from dcrfae.corpus.spacing import running_text
 from dcrfae.scoring.tables import markdown
 
 _METRICS = ("Sentences", "Words", "UPOS", "UAS", "LAS")
@@ -29,7 +30,7 @@ def main(settings: DictConfig) -> None:
     with one_line_errors():
         rows = {}
         for language, best in settings.best_in_task.items():
-            weights = blind_to(language, settings, from_words=True)
+            weights = measuring_model(settings, from_words=True)
             with TemporaryDirectory() as folder:
                 scores = run(Path(settings.data, "conll18", language), weights, Path(folder))
             rows[language.replace("_", " ").title()] = [*scores, best]
@@ -44,7 +45,7 @@ def run(treebank: Path, weights: str, folder: Path) -> list[float]:
     """The test set's running text is also the text that training learns from."""
     gold = gzip.decompress((treebank / "test.conllu.gz").read_bytes())
     (folder / "gold.conllu").write_bytes(gold)
-    (folder / "text.txt").write_text(running_text(gold.decode()), encoding="utf-8")
+    (folder / "text.txt").write_text(running_text(read(folder / "gold.conllu")), encoding="utf-8")
     annotated = f"data.annotated='{treebank.resolve() / 'train.conllu.gz'}'"
     training = "+preset=universal", annotated, f"model.weights='{weights}'", "out=run"
     for arguments in (
@@ -57,12 +58,6 @@ def run(treebank: Path, weights: str, folder: Path) -> list[float]:
     printed = subprocess.check_output(scorer, cwd=folder, text=True)
     rows = {cells[0].strip(): cells for cells in (line.split("|") for line in printed.splitlines())}
     return [float(rows[metric][3]) for metric in _METRICS]
-
-
-def running_text(conllu: str) -> str:
-    """As the task gave it: sentences are joined by blanks, and paragraphs stay apart."""
-    found = re.finditer(r"^# (?:new(?:par|doc).*|text = (.*))$", conllu, re.MULTILINE)
-    return "".join(f"{match[1]} " if match[1] else "\n\n" for match in found)
 
 
 if __name__ == "__main__":

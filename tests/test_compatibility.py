@@ -124,3 +124,13 @@ def test_a_released_checkpoint_resumes(release, case, tmp_path, in_fixtures, cap
         torch.testing.assert_close(restored, saved, atol=0, rtol=0)
     heads = save.parse(tmp_path / "model", tmp_path / "parsed.conllu")[0]
     assert len(heads.split()) == len(dcrfae.read("toy.conllu").forms)
+
+
+def test_an_old_run_whose_tags_came_from_other_weights_starts_again(tmp_path, in_fixtures, capsys):
+    """Its tagger is fitted anew at each start, and the shipped one has changed since."""
+    old = Path(shutil.copy(FIXTURES / "v2/from_words.checkpoint", tmp_path / "checkpoint"))
+    content = old.read_bytes()
+    with mock.patch("dcrfae.saving.digest.of_classes", lambda *_: "other tags"):
+        save.train("from_words", tmp_path, "resume=true")
+    assert "so it starts again" in capsys.readouterr().err and (tmp_path / "model").exists()
+    assert (tmp_path / "checkpoint.old").read_bytes() == content

@@ -18,6 +18,7 @@ from tests.support import conllu, edit, evaluate, parse, succeeds
 
 PARTIAL = "Sailors/_/2/nsubj saw/VERB/_/_ cafés/_/_/_ ./_/_/_"
 ALL_GUESSES = {"upos": [0, 2, 3], "head": [1, 2, 3], "deprel": [1, 2, 3]}
+ALL_GUESSES |= {"xpos": [0, 1, 2, 3], "feats": [0, 1, 2]}
 
 
 @pytest.fixture
@@ -36,7 +37,8 @@ def learned(path):
 
 
 def test_the_comment_names_the_guessed_cells(draft):
-    pattern = r"# draft = UPOS:1,3-4 HEAD:2-4 DEPREL:2-4; digests FORM:\w{6} UPOS:\w{6} tree:\w{6}"
+    pattern = "# draft = UPOS:1,3-4 XPOS:1-4 FEATS:1-3 HEAD:2-4 DEPREL:2-4; digests "
+    pattern += r"FORM:\w{6} UPOS:\w{6} XPOS:\w{6} FEATS:\w{6} tree:\w{6}"
     assert re.fullmatch(pattern, draft.read_text().splitlines()[0])
     assert guessed(draft) == ALL_GUESSES
 
@@ -81,7 +83,7 @@ def test_a_change_to_the_tags_makes_only_them_the_users(draft, words_file):
     edit(draft, 3, UPOS, "INTJ")
     tags = dcrfae.read(draft)[0].tags
     parse(words_file, draft, draft, keep=True)
-    assert guessed(draft).keys() == {"head", "deprel"} and learned(draft).tags == tags
+    assert guessed(draft).keys() == ALL_GUESSES.keys() - {"upos"} and learned(draft).tags == tags
 
 
 def test_accept_removes_the_comments_and_the_confidences(draft, words_file):

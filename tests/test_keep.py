@@ -9,6 +9,8 @@ from udtools.incident import Error
 
 import dcrfae
 from dcrfae import Corpus, InputError
+from dcrfae.corpus.filling import without_drafts
+from dcrfae.corpus.given import without_guesses
 from dcrfae.corpus.sentences import DEPREL, FEATS, HEAD, UPOS, XPOS
 from tests import oracles
 from tests.support import conllu, edit, parse, write_conllu
@@ -112,7 +114,11 @@ ENHANCED = """\
 def test_a_whole_sentence_is_written_back_as_it_was_typed(model, request, tmp_path):
     path = tmp_path / "w.conllu"
     path.write_text(ENHANCED)
-    assert parse(request.getfixturevalue(model), path, path, keep=True).read_text() == ENHANCED
+    parsed = dcrfae.read(parse(request.getfixturevalue(model), path, path, keep=True))
+    if model != "model_file":  # the others have learned two columns that the sentence lacks
+        assert parsed[0].draft.guessed.keys() <= {"xpos", "feats"}
+        parsed = without_drafts(without_guesses(parsed))
+    assert parsed.to_conllu() == ENHANCED
 
 
 @pytest.mark.parametrize("keep", [False, True])

@@ -69,7 +69,7 @@ def test_a_step_before_the_parser_can_give_it_tags_and_sees_no_head(preset, smal
         prior="ud",
         epochs=1,
     )
-    assert len(parser.steps) == 2
+    assert not any(step.name == "tagger.v1" for step in parser.steps)
     assert dcrfae.score(small[200:], parser.process(small[200:].without_tags()))["all"] > 80
     tagged = dcrfae.fit(small[40:60], annotated=small[:5], preset=preset, steps=[LookUp], epochs=1)
     seen = tagged.steps[0].own.seen

@@ -76,8 +76,8 @@ def test_an_ensemble_opens_in_python(model_file, universal_file, small, tmp_path
 def test_odd_input_gets_an_empty_corpus_or_one_line(words_file, model_file):
     parser = dcrfae.load(words_file)
     assert parser.process(" \n").to_conllu() == "" and parser.process("?!")[0].heads[0] == 0
-    for source, cause in (("word " * 1001, "more than max_words=1000"), (["a"], "takes a string")):
+    for source, cause in (("word " * 31, "more than max_words=30"), (["a"], "takes a string")):
         with pytest.raises(InputError, match=cause):
-            parser.process(source)
+            parser.process(source, max_words=30)
     with pytest.raises(InputError, match="the text has no tags"):
         dcrfae.load(model_file).process("Gulls left.")

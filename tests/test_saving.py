@@ -43,8 +43,9 @@ def test_a_migrated_model_is_saved_in_todays_format(small, tmp_path):
 
 @pytest.mark.parametrize(
     "place",
-    [(), ("tokeniser",), ("steps", 0), ("steps", 0, "fields"), ("steps", 0, "fields", "tagger")]
-    + [("steps", 1, "fields", *rest) for rest in ((), ("classifier",), ("structure", "prior"))],
+    [(), ("tokeniser",), ("tokeniser", "learned"), ("steps", 0), ("steps", 1, "fields", "tagger")]
+    + [("steps", number, "fields") for number in range(4)]
+    + [("steps", 3, "fields", *rest) for rest in (("classifier",), ("structure", "prior"))],
     ids=str,
 )
 def test_each_part_refuses_a_field_that_it_does_not_know(place, words_file, tmp_path, monkeypatch):

@@ -30,6 +30,9 @@ def test_a_model_with_such_words_and_relations_opens_as_it_was(tmp_path, monkeyp
     words, tags = [*ODD, "left"], ["NOUN"] * len(ODD) + ["VERB"]
     relations = [f"own:{word}" for word in ODD[:2]] + ODD[2:] + ["root"]
     heads = [len(words)] * len(ODD) + [0]
+    # A spelling must occur twice to enter the vocabulary.
+    words, tags = [*words, "???", "${name}"], [*tags, "NOUN", "NOUN"]
+    heads, relations = heads + heads[:2], relations + relations[:2]
     few = Corpus.from_lists([words], [tags], heads=[heads], relations=[relations])
     text = Corpus.from_lists([["left"]], [["VERB"]])
     parser = dcrfae.fit(text, annotated=few, preset="universal")

@@ -37,13 +37,20 @@ def test_the_learning_curve_trains_a_model_that_lacks_the_language(treebanks, tm
         f"data={treebanks('world').parent}",
         *(f"{key}={tmp_path / key}" for key in ("results", "models", "docs")),
         *("~treebanks", "+treebanks={telugu:world/telugu/dev.*,faroese:world/faroese/dev.*}"),
-        *("languages=[telugu]", "words=10000", "width=16", "workers=1", "studies=[curve]"),
+        *(
+            "languages=[telugu]",
+            "measured=[telugu]",
+            "words=10000",
+            "width=16",
+            "workers=1",
+            "studies=[curve]",
+        ),
         *("~plans.curve.sizes", "+plans.curve.sizes={dcrfae:[0,20]}"),
     ]
     script = EXPERIMENTS / "learning_curve.py"
     done = python(script, *arguments)
     assert done.returncode == 0, done.stderr
-    assert [path.name for path in (tmp_path / "models").iterdir()] == ["without-telugu.safetensors"]
+    assert [path.name for path in (tmp_path / "models").iterdir()] == ["measuring.safetensors"]
     assert "| UAS / LAS | 0 trees | 20 trees |" in (tmp_path / "docs/guide/accuracy.md").read_text()
     assert (tmp_path / "docs/figures/learning-curve.png").exists()
 
@@ -55,13 +62,13 @@ def test_the_shared_task_is_scored_with_a_new_model_that_predicts_tags(treebanks
         f"data={treebanks('conll18').parent}",
         *(f"{key}={tmp_path / key}" for key in ("models", "results")),
         *("~treebanks", f"+treebanks={{{three},kazakh:none}}"),
-        *("words=3000", "width=8", "tagger_steps=5", "encoder_words=0"),
+        *("words=3000", "width=8", "tagger_steps=5", "encoder_words=0", "measured=[kazakh]"),
         *("~best_in_task", "+best_in_task={kazakh:31.9}"),
     ]
     script = EXPERIMENTS / "shared_task.py"
     done = python(script, *arguments)
     assert done.returncode == 0, done.stderr
-    assert (tmp_path / "models/from-words-without-kazakh.safetensors").exists()
+    assert (tmp_path / "models/measuring-from-words.safetensors").exists()
     row = next(line for line in done.stdout.splitlines() if "Kazakh" in line)
     sentences, words, *_, best = map(float, row.split("|")[2:-1])
     assert sentences > 70 and words > 90 and best == 31.9

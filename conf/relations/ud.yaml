@@ -1,7 +1,7 @@
 # The relations of Universal Dependencies 2, and what its guidelines ask of a tree's labels.
 # A saved parser keeps a copy. A rule holds for a relation's subtypes too.
 
-# In the order of the universal model's outputs. `punct` is missing, as marks are attached by rule.
+# In the order of the universal model's outputs. `punct` is missing, as marks are attached afterwards.
 names: [
   root, acl, advcl, advmod, amod, appos, aux, case, cc, ccomp, clf, compound, conj, cop, csubj, dep,
   det, discourse, dislocated, expl, fixed, flat, goeswith, iobj, list, mark, nmod, nsubj, nummod,

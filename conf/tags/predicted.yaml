@@ -3,3 +3,4 @@ name: predicted
 text: null
 words: null
 encoder: ""
+keep: false

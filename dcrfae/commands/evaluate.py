@@ -17,7 +17,7 @@ from dcrfae.corpus.universal_tags import UniversalMap
 from dcrfae.formats.output import Output
 from dcrfae.formats.reading import Files, read_sentences
 from dcrfae.scoring.alignment import DifferentWords
-from dcrfae.scoring.figures import figures_of
+from dcrfae.scoring.figures import figures_of, mean_of
 from dcrfae.scoring.own_words import aligned_figures, check_same_text
 from dcrfae.scoring.predicted import Predicted
 from dcrfae.scoring.printed import evaluation
@@ -55,10 +55,12 @@ def evaluate_files(settings: config.Evaluate) -> dict[str, Any]:
     gold = Tokenised(in_style(gold_trees(as_read), settings.data.heads))
     universal = UniversalMap.load(settings.tags.map)
     reference = Reference(gold.corpus, universal, settings.punctuation, settings.max_length)
-    sides = []
+    sides, from_text = list[list[Predicted]](), None
     for side in _sides(settings):
         if paths := trained(side):
-            sides.append(_parsed_by_seeds(paths, reference, settings))
+            wants_text = not sides and settings.max_length is None
+            runs, of_text = _parsed_by_seeds(paths, reference, settings, wants_text)
+            sides, from_text = [*sides, runs], from_text or of_text
             continue
         system = as_read
         if side != settings.gold:
@@ -69,7 +71,7 @@ def evaluate_files(settings: config.Evaluate) -> dict[str, Any]:
             check_same_text(gold, Tokenised(system), difference)
             _refuse_what_needs_gold_words(settings, system.sources[0])
             return aligned_figures(gold, Tokenised(system), universal, settings.punctuation)
-    return figures_of(reference, *sides)
+    return figures_of(reference, *sides) | ({"from_text": from_text} if from_text else {})
 
 
 def _refuse_what_needs_gold_words(settings: config.Evaluate, source: str) -> None:
@@ -85,10 +87,15 @@ def _sides(settings: config.Evaluate) -> list[Files]:
 
 
 def _parsed_by_seeds(
-    paths: list[Path], reference: Reference, settings: config.Evaluate
-) -> list[Predicted]:
-    from dcrfae.commands.seed_models import parses, seed_models  # files are scored without PyTorch
+    paths: list[Path], reference: Reference, settings: config.Evaluate, wants_text: bool
+) -> tuple[list[Predicted], dict[str, Any]]:
+    """Also return their mean figures from running text, which may be empty."""
+    from dcrfae.commands import seed_models  # files are scored without PyTorch
 
-    corpus = reference.gold.corpus
-    check_lengths(corpus, settings.max_words)
-    return parses(seed_models(paths), corpus, settings)
+    gold, runs, of_text = Tokenised(reference.gold.corpus), [], []
+    check_lengths(gold.corpus, settings.max_words)
+    for parser, run in seed_models.parses(seed_models.seed_models(paths), gold.corpus, settings):
+        runs.append(run)
+        if wants_text and (own := seed_models.from_text(parser, gold, settings.max_words)):
+            of_text.append(own)
+    return runs, mean_of(of_text)

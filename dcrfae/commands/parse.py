@@ -1,7 +1,6 @@
 """`dcrfae parse` takes a part of the input at a time, so that its memory stays small."""
 
 import gc
-from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,16 +8,12 @@ from typing import Any
 from dcrfae import config
 from dcrfae.commands.arguments import Call
 from dcrfae.core.progress import Progress
-from dcrfae.corpus.corpus import Corpus
-from dcrfae.corpus.sentences import Sentence
 from dcrfae.corpus.universal_tags import has_untagged_word
 from dcrfae.formats.output import ConlluOutput
 from dcrfae.formats.reading import UNTAGGED, can_reread, expand, format_of, read_sentences
 from dcrfae.formats.writing import Writer
 from dcrfae.pipeline.parser import load
-from dcrfae.pipeline.processing import Processing
-
-_PART = 10_000  # words
+from dcrfae.pipeline.processing import Processing, in_parts
 
 
 def main(settings: config.Parse, call: Call) -> None:
@@ -47,7 +42,7 @@ def parse_files(settings: config.Parse) -> None:
     )
     processing = Processing(parser, settings.keep, settings.confidence, settings.draft)
     if "upos" in processing.replaced and _can_scan(settings):
-        processing.keeps_tags = any(map(has_untagged_word, _parts(read())))
+        processing.keeps_tags = any(map(has_untagged_word, in_parts(read())))
     advice = "" if settings.keep else "keep=true keeps what the input has; otherwise "
     output = ConlluOutput(settings.output, settings.overwrite, advice)
     sentences = output.checked_input(read, files, encoding, processing.replaced)
@@ -56,7 +51,7 @@ def parse_files(settings: config.Parse) -> None:
         output.opened() as stream,
         Progress(unit=" words", unit_scale=True, delay=2, disable=hidden) as bar,
     ):
-        for part in _parts(sentences):
+        for part in in_parts(sentences):
             stream.write(writer.text(processing(part)).encode())
             bar.update(len(part.forms))
     processing.report()
@@ -71,15 +66,3 @@ def _can_scan(settings: config.Parse) -> bool:
     """Say whether the input may have tags, and can be searched first for a word with none."""
     formats = {settings.format or format_of(name) for name in expand(settings.input)}
     return not formats.issubset(UNTAGGED) and can_reread(settings.input)
-
-
-def _parts(sentences: Iterable[Sentence]) -> Iterator[Corpus]:
-    part, words = list[Sentence](), 0
-    for sentence in sentences:
-        if words >= _PART and sentence.rows:  # comments that end a file stay with its last sentence
-            yield Corpus.of(part)
-            part, words = [], 0
-        part.append(sentence)
-        words += len(sentence.rows)
-    if words:
-        yield Corpus.of(part)

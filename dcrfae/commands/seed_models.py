@@ -10,9 +10,14 @@ from dcrfae.commands.predicting import opened, predicted_by
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.fingerprints import found_in
+from dcrfae.corpus.spacing import running_text
+from dcrfae.pipeline.parser import Parser
+from dcrfae.pipeline.processing import needs_tags
 from dcrfae.pipeline.record import difference
 from dcrfae.saving import container
+from dcrfae.scoring.own_words import official_figures
 from dcrfae.scoring.predicted import Predicted
+from dcrfae.scoring.tokens import Tokenised
 
 log = logging.getLogger(__name__)
 
@@ -41,9 +46,10 @@ def seed_models(paths: list[Path]) -> list[Path]:
     return list(by_seed.values())
 
 
-def parses(models: list[Path], corpus: Corpus, settings: config.Evaluate) -> list[Predicted]:
+def parses(
+    models: list[Path], corpus: Corpus, settings: config.Evaluate
+) -> Iterator[tuple[Parser, Predicted]]:
     """Parse the corpus with each model. They share their data, so only the first warns."""
-    found = []
     for number, path in enumerate(models):
         parser = opened(path, settings)
         known = found_in(corpus, parser.record.annotated if number == 0 else [], wholly=True)
@@ -53,8 +59,20 @@ def parses(models: list[Path], corpus: Corpus, settings: config.Evaluate) -> lis
                 "sentences, and does better on those than on new ones; the first is in "
                 f"{corpus.place(corpus.offsets[known.argmax()])}"
             )
-        found.append(predicted_by(parser, corpus, warn=number == 0))
-    return found
+        yield parser, predicted_by(parser, corpus, warn=number == 0)
+
+
+def from_text(parser: Parser, gold: Tokenised, max_words: int) -> dict[str, Any] | None:
+    """Score a parser of plain text on the gold file's running text, if the file has that."""
+    if needs_tags(parser.steps) or not any(notes.text for notes in gold.corpus.notes):
+        return None
+    try:
+        parsed = parser.process(running_text(gold.corpus), draft=False, max_words=max_words)
+    except InputError as error:
+        log.warning(f"Warning: there are no figures from running text, since in {error}")
+        return None
+    system = Tokenised(parsed)
+    return official_figures(gold, system) if system.text == gold.text else None
 
 
 def _models_in(folder: Path) -> list[Path]:

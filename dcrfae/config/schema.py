@@ -89,6 +89,7 @@ class Tags:
     file: str | None = None
     text: Any = None
     words: str | None = None
+    keep: bool = False
     options: dict[str, Any] = field(default_factory=dict)  # of a user's own scheme
 
     def __post_init__(self) -> None:

@@ -1,7 +1,9 @@
 """Flat arrays with an entry for each word of many sentences."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,8 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+
+_REMEMBERED = 40_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +58,27 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
 
 def each_distinct(function: Callable[[Any], Any], values: Iterable[Any]) -> Ints:
     """Apply the function to each value, with one call for each distinct one."""
-    numbers: dict[Any, int] = {}
-    places = [numbers.setdefault(value, len(numbers)) for value in values]
+    numbers = defaultdict[Any, int](count().__next__)
+    places = np.fromiter(map(numbers.__getitem__, values), np.int64)
     return np.array(list(map(function, numbers)), np.int64)[places]
+
+
+def looked_up(keys: Ints, known: Ints, values: Array) -> Array:
+    """Return the value of each key among the `known` ones, which are in order, and else 0."""
+    if not len(known):
+        return np.zeros((len(keys), *values.shape[1:]), values.dtype)
+    places = np.searchsorted(known, keys).clip(max=len(known) - 1)
+    return np.asarray((values[places].T * (known[places] == keys)).T)
+
+
+class Remembered(dict[Any, Any]):
+    """A function's results by its argument, since a long text has the same words in every part."""
+
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        self._function = function
+
+    def __missing__(self, key: Any) -> Any:
+        result = self._function(key)
+        if len(self) < _REMEMBERED:
+            self[key] = result
+        return result

@@ -58,9 +58,12 @@ _PACKAGES = {
 }
 _SAVED_STEPS = {
     "induction.v1": "induction.step.Induction",
+    "lemmatiser.v1": "morphology.lemmatiser.Lemmatiser",
+    "morphology.v1": "morphology.step.Morphology",
     "neural_parser.v1": "neural_parser.step.NeuralParser",
     "own.v1": "own.OwnStep",
     "tagger.v1": "tagger.step.TaggerStep",
+    "truecaser.v1": "truecaser.Truecaser",
 }
 KINDS = tuple(_BUILT_IN)
 

@@ -51,6 +51,11 @@ class Draft(NamedTuple):
     guessed: dict[str, list[int]]  # the guessed words of each column, counted from 0
     has_edited_words: bool
 
+    @property
+    def has_guessed_words(self) -> bool:
+        """The words are the user's once they are edited, or once the whole tree is given."""
+        return "head" in self.guessed and not self.has_edited_words
+
 
 class Origin(NamedTuple):
     """How a sentence came to be read. The sentences of a file share one."""
@@ -58,7 +63,7 @@ class Origin(NamedTuple):
     name: str = "sentence"  # starts the ids that are made up for them
     columns: tuple[str, ...] = COLUMNS  # CoNLL-U Plus can choose others
     needs_comments: bool = False  # whether the format has no `# sent_id` and `# text`
-    split_as: str | None = None  # raw or lines, if the tokeniser found the words
+    split_as: str | None = None  # the format, if the tokeniser found the words
 
 
 class Notes(NamedTuple):
@@ -129,7 +134,7 @@ class Sentence:
     origin: Origin = field(default_factory=Origin)
     number: int = 0  # in its file, from 1
     draft: Draft | None = None
-    # The text that the tokeniser found it in. A line break before it marks a new paragraph.
+    # The text that the tokeniser found it in, with the blanks after it.
     untokenised: str | None = None
 
     @classmethod

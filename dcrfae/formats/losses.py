@@ -20,10 +20,10 @@ from dcrfae.corpus.sentences import (
     row_order,
     with_attribute,
 )
+from dcrfae.corpus.spacing import NEW_DOCUMENT, NEW_PARAGRAPH, SPACING
 
 # Commands write these themselves, from the text.
 _OUR_COMMENT = re.compile(r"#\s*(sent_id|text|number|global\.columns)\s*=", re.IGNORECASE)
-_SPACING = "SpaceAfter=No"
 
 
 class _Work(NamedTuple):
@@ -38,7 +38,7 @@ class _Work(NamedTuple):
             name, *cells = column.split("\t")
             for number, cell in enumerate(cells, 1):
                 for value in cell.split("|") if name == "MISC" else (cell,):
-                    if value not in (BLANK, _SPACING) and not CONFIDENCE.fullmatch(value):
+                    if _is_given(value):
                         yield f"word {number}'s {name} '{value}'"
         yield from filter(None, self.lines.split("\n"))
 
@@ -53,7 +53,7 @@ def first_loss(
     """
     waiting = defaultdict[str, list[tuple[str, _Work]]](list)
     for sentence in old:
-        work, draft = _work_in(sentence), sentence.draft
+        work, draft = _work_in(sentence, is_old=True), sentence.draft
         if (sentence.rows and (not draft or draft.has_edited_words)) or any(work.facts()):
             place = f"line {sentence.lines[0]}" if sentence.rows else "the end"
             waiting[_words(sentence)].append((place, work))
@@ -73,6 +73,10 @@ def first_loss(
     return f"{what} at {first}"
 
 
+def _is_given(value: str) -> bool:
+    return value != BLANK and not SPACING.fullmatch(value) and not CONFIDENCE.fullmatch(value)
+
+
 def _first_lacking(work: _Work, kept: _Work) -> str | None:
     facts = set(kept.facts()) if work != kept else None
     return None if facts is None else next((f for f in work.facts() if f not in facts), None)
@@ -82,7 +86,7 @@ def _words(sentence: Sentence) -> str:
     return unicodedata.normalize("NFC", "\t".join(sentence.words))
 
 
-def _work_in(sentence: Sentence, replaced: Collection[str] = ()) -> _Work:
+def _work_in(sentence: Sentence, replaced: Collection[str] = (), is_old: bool = False) -> _Work:
     """Gather each cell, comment and multiword token that is neither a guess nor a placeholder."""
     columns = [list(cells) for cells in zip(*sentence.rows, strict=True)]
     guessed = sentence.draft.guessed if sentence.draft else {}
@@ -95,14 +99,21 @@ def _work_in(sentence: Sentence, replaced: Collection[str] = ()) -> _Work:
         columns[HEAD], columns[DEPREL], _ = without_placeholders(columns[HEAD], columns[DEPREL])
     named = list(zip(row_order(sentence.origin.columns), columns, strict=False))[LEMMA:]
     table = "\n".join("\t".join((name, *cells)) for name, cells in named)
-    return _Work(table, "\n".join(_own_lines(sentence, replaced)))
+    return _Work(table, "\n".join(_own_lines(sentence, replaced, is_old)))
 
 
-def _own_lines(sentence: Sentence, replaced: Collection[str]) -> Iterator[str]:
+def _own_lines(sentence: Sentence, replaced: Collection[str], is_old: bool) -> Iterator[str]:
+    """A draft's words may be guesses, and so may its multiword tokens."""
+    has_guessed_words = sentence.draft and sentence.draft.has_guessed_words
     for _, line in sentence.extras:
         if line.startswith("#"):
-            if not _OUR_COMMENT.match(line) and not is_draft_comment(line):
+            is_ours = _OUR_COMMENT.match(line) or line in (NEW_DOCUMENT, NEW_PARAGRAPH)
+            if not is_ours and not is_draft_comment(line):
                 yield f"the comment '{line}'"
-        elif "deps" not in replaced or not is_empty_node(line, sentence.origin.columns):
-            filled = (cell for cell in line.split("\t") if cell != BLANK)
+            continue
+        filled = [value for value in re.split(r"[\t|]", line) if _is_given(value)]
+        if is_empty_node(line, sentence.origin.columns):
+            if "deps" not in replaced:
+                yield f"the line '{' '.join(filled)}'"
+        elif len(filled) > 2 or not (is_old and has_guessed_words):
             yield f"the line '{' '.join(filled)}'"

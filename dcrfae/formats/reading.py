@@ -16,8 +16,8 @@ from dcrfae.corpus.limits import within
 from dcrfae.corpus.sentences import Lines, Sentence, numbered
 from dcrfae.formats import conll, tables, tokenised
 from dcrfae.formats.lines import STANDARD_INPUT, codec_of, read_lines
-from dcrfae.tokeniser.running_text import NO_STOP
-from dcrfae.tokeniser.tokeniser import SPLITTERS, Tokeniser
+from dcrfae.tokeniser.running_text import NO_STOP, UNTOKENISED
+from dcrfae.tokeniser.tokeniser import Tokeniser
 
 Reader = Callable[[Lines, str], Iterator[Sentence]]
 
@@ -32,9 +32,9 @@ READERS: dict[str, Reader] = {
     "numbered": tokenised.read_numbered,
     "crfae": tables.read_crfae,
 }
-FORMATS = (*READERS, *SPLITTERS)
-HEADLESS = ("vertical", "pos", "txt", "numbered", *SPLITTERS)
-UNTAGGED = ("raw", "lines", "txt", "numbered")
+FORMATS = (*READERS, *UNTOKENISED)
+HEADLESS = ("vertical", "pos", "txt", "numbered", *UNTOKENISED)
+UNTAGGED = ("txt", "numbered", *UNTOKENISED)
 
 
 _PLAIN = Tokeniser()
@@ -84,7 +84,7 @@ def read_sentences(
     for name, own, in_ids in zip(names, formats, _names_for_ids(names), strict=True):
         source = "standard input" if name == STANDARD_INPUT else name
         lines = read_lines(name, source, codec, key, in_pieces=own == "raw")
-        if own in SPLITTERS:
+        if own in UNTOKENISED:
             sentences = tokeniser.sentences(lines, source, own)
         else:
             sentences = READERS[own](lines, source)

@@ -8,6 +8,7 @@ from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.drafts import Columns
 from dcrfae.corpus.fingerprints import made_up_id
 from dcrfae.corpus.sentences import BLANK, COLUMNS, NAMES, Notes
+from dcrfae.corpus.spacing import NEW_DOCUMENT, NEW_PARAGRAPH, text_of, tokens_of
 from dcrfae.formats.conll_layouts import DECLARATION
 
 
@@ -32,7 +33,7 @@ class Writer:
                 lines = list(map("\t".join, zip(*own, strict=True)))
                 extras = _widened(extras, len(columns) - len(notes.origin.columns))
             if notes.origin.needs_comments:
-                extras = [*_comments(notes, cells("form")[span], cells("misc")[span]), *extras]
+                extras = _with_comments(notes, cells("form")[span], cells("misc")[span], extras)
             if columns != self._declared and not any(DECLARATION.match(line) for _, line in extras):
                 extras = [(0, f"# global.columns = {' '.join(columns)}"), *extras]
             self._declared = columns
@@ -68,13 +69,17 @@ def _widened(extras: list[tuple[int, str]], added: int) -> list[tuple[int, str]]
     ]
 
 
-def _comments(notes: Notes, words: list[str], misc: list[str]) -> list[tuple[int, str]]:
+def _with_comments(
+    notes: Notes, words: list[str], misc: list[str], extras: list[tuple[int, str]]
+) -> list[tuple[int, str]]:
     """Make up the two comments that Universal Dependencies asks for."""
-    comments = [(0, f"# sent_id = {made_up_id(notes.origin.name, notes.number, words)}")]
+    tokens = tokens_of(notes, words, misc)
+    sent_id = made_up_id(notes.origin.name, notes.number, [token.form for token in tokens])
+    comments = [(0, f"# sent_id = {sent_id}")]
     if notes.text is None:
-        pairs = zip(words, misc, strict=True)
-        text = "".join([word if "SpaceAfter=No" in own else word + " " for word, own in pairs])
+        text = text_of(tokens)
         if notes.untokenised:  # a zero-width space may have parted two letters that compose
             text = unicodedata.normalize("NFC", text)
-        comments.append((0, f"# text = {text.rstrip()}"))
-    return comments
+        comments.append((0, f"# text = {text}"))
+    place = sum(line in (NEW_DOCUMENT, NEW_PARAGRAPH) for _, line in extras[:2])
+    return [*extras[:place], *comments, *extras[place:]]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from math import isnan
 from typing import Any, NamedTuple
 
@@ -11,11 +12,19 @@ from dcrfae import config
 from dcrfae.core import registry
 from dcrfae.core.errors import InputError, warn_of_no_effect
 from dcrfae.core.files import PathLike
-from dcrfae.core.tensors import Tensors, prefixed, under
+from dcrfae.core.tensors import as_arrays, as_tensors, prefixed, under
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.limits import check_lengths
 from dcrfae.corpus.sentences import BLANK, Parse, Sentence
-from dcrfae.pipeline.processing import Processing, needs_tags, provided_by, tree_step
+from dcrfae.corpus.universal_tags import has_untagged_word
+from dcrfae.pipeline.processing import (
+    PART,
+    Processing,
+    in_parts,
+    needs_tags,
+    provided_by,
+    tree_step,
+)
 from dcrfae.saving import container
 from dcrfae.steps.base import Runtime, Step
 from dcrfae.steps.parsing.model import VALENCE
@@ -27,6 +36,8 @@ from dcrfae.trees.devices import choose_device
 from dcrfae.word_classes.classifier import PLAIN_TEXT
 
 Strings = Sequence[str]
+
+_TOKENISER = "tokeniser/"  # starts the names of its tensors
 
 
 class Record(NamedTuple):
@@ -67,7 +78,12 @@ class Parser:
             raise InputError("process takes a string, or a corpus from dcrfae.read")
         check_lengths(corpus, max_words, NO_STOP if isinstance(source, str) else None)
         processing = Processing(self, keep, confidence, draft)
-        processed = processing(corpus)
+        if len(corpus.forms) <= PART:
+            processed = processing(corpus)
+        else:  # the steps' arrays take far more room than the corpus
+            processing.keeps_tags = "upos" in processing.replaced and has_untagged_word(corpus)
+            parts = (processing(own.written_in(corpus.orthography)) for own in in_parts(corpus))
+            processed = Corpus.of(chain.from_iterable(parts)).written_in(corpus.orthography)
         processing.report()
         return processed
 
@@ -138,12 +154,13 @@ class Parser:
     def save(self, path: PathLike) -> None:
         """Write the parser to one file."""
         self._refuse_ensemble("a file")
-        steps, tensors = [], Tensors()
+        tokeniser, arrays = self.tokeniser.state()
+        steps, tensors = [], prefixed(_TOKENISER, as_tensors(arrays))
         for number, step in enumerate(self.steps):
             fields, own = step.state()
             steps.append({"name": step.name, "fields": fields})
             tensors |= prefixed(f"{number}/", own)
-        header = {"kind": "model", "tokeniser": self.tokeniser.state(), "steps": steps}
+        header = {"kind": "model", "tokeniser": tokeniser, "steps": steps}
         record = {"settings": self.record.settings, "annotated": list(self.record.annotated)}
         container.write(path, header | record, tensors)
 
@@ -199,7 +216,7 @@ def _opened(path: Any, runtime: Runtime, text: Mapping[str, str | None]) -> Pars
         runtime.device, runtime.backend, VALENCE
     )  # a wrong device is no fault of the file
     try:
-        tokeniser = Tokeniser.from_state(header["tokeniser"])
+        tokeniser = Tokeniser.from_state(header["tokeniser"], as_arrays(under(_TOKENISER, tensors)))
         steps = [
             registry.saved_step(own["name"]).from_state(
                 own["fields"], under(f"{n}/", tensors), runtime

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import TYPE_CHECKING
@@ -15,9 +15,10 @@ from dcrfae.corpus import filling
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.given import SetAside, given_trees, without_guesses
 from dcrfae.corpus.relations import in_ud_case
-from dcrfae.corpus.sentences import BLANK
+from dcrfae.corpus.sentences import BLANK, Sentence
 from dcrfae.corpus.universal_tags import has_untagged_word
 from dcrfae.steps.base import Step
+from dcrfae.steps.own import OwnStep
 from dcrfae.steps.parsing.step import CONFIDENCE, TreeStep, Voter
 from dcrfae.word_classes.classifier import PLAIN_TEXT, Classified, warn_of_unseen
 
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
     from dcrfae.pipeline.parser import Parser
 
 log = logging.getLogger(__name__)
+
+PART = 20_000  # words that go through a parser together
 
 
 @dataclass
@@ -68,7 +71,7 @@ class Processing:
         own, classified = self._classified(self.parser, given)
         own = trees.filled(own, classified, self.confidence, self.voters(corpus, classified))
         for step in steps[steps.index(trees) + 1 :]:
-            own = step(own)
+            own = step(replace(own, forms=given.forms) if isinstance(step, OwnStep) else own)
         corpus, guessed = with_given(corpus, given, own, provided_by(steps))
         return replace(corpus, arrays=own.arrays), guessed
 
@@ -108,7 +111,7 @@ class Processing:
 
     def _replaced(self, steps: Sequence[Step], keeps_tags: bool) -> set[str]:
         replaced = {name for step in steps for name in step.replaces if not self.keep}
-        return replaced - {"upos"} if keeps_tags else replaced
+        return replaced - {"lemma", "upos", "xpos", "feats"} if keeps_tags else replaced
 
     def _given(self, parser: "Parser", corpus: Corpus, set_aside: SetAside) -> Corpus:
         """Blank all that the steps are to fill. A word's XPOS could stand in for its UPOS."""
@@ -155,6 +158,18 @@ class Processing:
         self._tagged.update(compress(corpus.sources, corpus.count(has_tag)))
         if untagged := next((name for name in corpus.sources if name not in self._tagged), None):
             raise InputError(f"{untagged} has no tags, and this parser reads them; {PLAIN_TEXT}")
+
+
+def in_parts(sentences: Iterable[Sentence]) -> Iterator[Corpus]:
+    part, words = list[Sentence](), 0
+    for sentence in sentences:
+        if words >= PART and sentence.rows:  # comments that end a file stay with its last sentence
+            yield Corpus.of(part)
+            part, words = [], 0
+        part.append(sentence)
+        words += len(sentence.rows)
+    if words:
+        yield Corpus.of(part)
 
 
 def tree_step(steps: Sequence[Step]) -> TreeStep:

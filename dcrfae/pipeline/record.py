@@ -39,6 +39,8 @@ def record_of(trees: TreeTraining, steps: list[Step], annotated: Corpus | None) 
     reads_feats = any(_reads_feats(stage.settings.model) for stage in stages)
     record["data"]["annotated_digest"] = digest.of_annotation(annotated) if annotated else None
     record["data"]["words_digest"] = digest.of_words(texts, reads_feats)
+    if annotated and trees.settings.model["name"] == "universal":
+        record["data"]["columns_digest"] = digest.of_further_columns(annotated)
     record["stage_settings"] = [keys.without(stage, Role.NOT_IN_STAGE) for stage in earlier]
     record["contents"] = _contents(trees.settings, steps)
     init = stages[-1].settings.init
@@ -67,8 +69,8 @@ def difference(saved: Mapping[str, Any], given: Mapping[str, Any]) -> str | None
         return f"what {changed} names has changed since"
     before, now = ({k: v for k, v in config.flatten(s) if v != {}} for s in (saved, given))
     stages = zip(before.pop("stage_settings", []), now.pop("stage_settings", []), strict=False)
-    if "data.words_digest" not in before:  # no model of format 1 read more than the classes
-        now.pop("data.words_digest", None)
+    for key in {"data.words_digest", "data.columns_digest"} - before.keys():
+        now.pop(key, None)  # a model of an earlier format did not learn from those
     for key in now | before:
         if key in before or keys.in_table(key):
             old = before.get(key)
@@ -81,7 +83,7 @@ def difference(saved: Mapping[str, Any], given: Mapping[str, Any]) -> str | None
 
 
 def _described(key: str, old: Any, new: Any) -> str:
-    if key == "data.annotated_digest":
+    if key in ("data.annotated_digest", "data.columns_digest"):
         return "it had other annotation"
     if key.endswith("digest"):
         return "it was trained on other sentences or tags"

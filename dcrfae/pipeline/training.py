@@ -14,22 +14,21 @@ from dcrfae.corpus.annotated import with_arcs
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.fingerprints import entries_for
 from dcrfae.corpus.sentences import BLANK
-from dcrfae.corpus.universal_tags import PUNCT, UniversalMap, by_spelling, lacks_tag
 from dcrfae.pipeline.own_steps import Listener, OwnSteps
 from dcrfae.pipeline.parser import Parser, Record, load
 from dcrfae.pipeline.processing import Processing, tree_step
 from dcrfae.pipeline.record import record_of
 from dcrfae.pipeline.training_data import gathered
+from dcrfae.pipeline.universal_steps import fit_steps, needs_tagger
 from dcrfae.saving import digest
 from dcrfae.steps.base import Step, TrainingData
 from dcrfae.steps.induction.stages import stages_of
 from dcrfae.steps.induction.step import InductionTraining
-from dcrfae.steps.neural_parser.trainer import NeuralTrainer, Options
+from dcrfae.steps.neural_parser.trainer import NeuralTrainer
 from dcrfae.steps.neural_parser.training import NeuralTraining
 from dcrfae.steps.own import columns_of
-from dcrfae.steps.parsing.long_sentences import no_short_sentence
 from dcrfae.steps.parsing.model import CONSTRAINED, CROSSING
-from dcrfae.steps.parsing.trainer import Stage, options_of, trainer_class
+from dcrfae.steps.parsing.trainer import Stage, trainer_class
 from dcrfae.steps.parsing.training import Start, TreeTraining, decoding_of
 from dcrfae.tokeniser.tokeniser import Tokeniser
 from dcrfae.trees.backends import automatic
@@ -42,12 +41,13 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Training:
-    """A parser in the making. The steps before the one that finds trees are fitted already."""
+    """A parser in the making. Its built-in steps are fitted, but for the one that finds trees."""
 
     settings: config.Train
     tokeniser: Tokeniser
     earlier: list[Step]
     trees: TreeTraining
+    later: list[Step]  # the built-in ones
     own_steps: OwnSteps
     data: TrainingData  # as it was before the built-in steps
     record: Record  # its settings are all that decides the model, and a run resumes only on those
@@ -66,6 +66,7 @@ class Training:
     def finished(self, run: int = 0) -> Parser:
         """Fit the user's steps that come last, on the parser's own output, and return the whole."""
         parser, data = self.so_far(run), self.data
+        parser = replace(parser, steps=[*parser.steps, *self.later])
         if not self.own_steps.late:
             return parser
         data = replace(
@@ -98,7 +99,10 @@ def prepare(
             f"model={settings.model['name']} cannot learn from data.annotated; "
             "+preset=universal makes the most of it"
         )
-    tokeniser = Tokeniser(corpus.orthography).updated(**vars(settings.text)).fit(annotated)
+    saved = load(settings.init, device="cpu") if settings.init else None
+    tokeniser = Tokeniser(corpus.orthography).updated(**vars(settings.text)).fit(annotated, corpus)
+    if saved and saved.tokeniser.learned and not tokeniser.learned:
+        tokeniser = saved.tokeniser.updated(**tokeniser.orthography.keys())
     names = [settings.model["name"], *(stage.settings.model["name"] for stage in earlier_stages)]
     reads_heads = any(trainer_class(name).reads_heads for name in names)
     tags_itself = any(
@@ -111,7 +115,6 @@ def prepare(
     device, reason = choose_device(settings.device, settings.trees.name, _host_work(stages), job)
     if not len(data.sentences):
         raise InputError("the training set is empty: it has no sentences")
-    saved = load(settings.init, device="cpu") if settings.init else None
     log.info(_opening(settings, device, reason))
     warn_of_unused_tag_keys(settings.tags, typed)
     unlisted = (
@@ -120,55 +123,36 @@ def prepare(
     warn_of_no_effect(unlisted, "steps= does not list that step")
 
     is_neural, own_steps = kind is NeuralTrainer, OwnSteps(settings, saved, listener)
-    has_tagger = settings.tags.name == "predicted" or (
-        is_neural and not tags_itself and _has_gaps(data, settings)
-    )
-    own_steps.place({"head", "deprel", *["upos"] * has_tagger})
+    if settings.tags.name == "predicted" and not is_neural:
+        raise InputError(PREDICTED_ONLY)
+    has_tagger = is_neural and needs_tagger(data, settings)
+    has_tagger &= settings.tags.name == "predicted" or not tags_itself
+    own_steps.place({"head", "deprel", *["upos"] * has_tagger, *_learned(data) * is_neural})
     given = data
     earlier, data = own_steps.fit(own_steps.early, data, settings.seed)
-    tagged = data
-    if has_tagger:
-        tagger, tagged = _fit_tagger(data, settings, is_neural)
-        earlier.append(tagger)
-    training = NeuralTraining if is_neural else InductionTraining
-    start = _start(saved, data.sentences, is_neural) if saved else None
-    trees = training(tagged, stages, device, start, len(data.sentences))
+    start, later = _start(saved, data.sentences, is_neural) if saved else None, list[Step]()
+    trees: TreeTraining
+    if is_neural:
+        taken = {column for name in settings.steps for column in columns_of(name)[1]}
+        fitted = fit_steps(
+            data, settings, tokeniser, has_tagger, taken, saved.steps if saved else []
+        )
+        earlier, later, read = earlier + fitted.before, fitted.after, len(data.sentences)
+        trees = NeuralTraining(fitted.data, stages, device, start, read, analyses=fitted.analyses)
+    else:
+        trees = InductionTraining(data, stages, device, start, len(data.sentences))
 
     known = entries_for(with_arcs(given.annotated))
     if saved and is_neural:
         known = sorted({*known, *saved.record.annotated})
     record = Record(record_of(trees, earlier, annotated and given.annotated), known)
     as_read = digest.of_annotation(with_arcs(annotated)) if annotated else None
-    return Training(settings, tokeniser, earlier, trees, own_steps, data, record, as_read)
+    return Training(settings, tokeniser, earlier, trees, later, own_steps, data, record, as_read)
 
 
-def _has_gaps(data: TrainingData, settings: config.Train) -> bool:
-    """A parser of universal tags gets a tagger if its text has gaps, or if it has only trees.
-
-    Trees are tagged as they are made, so they say nothing of the text that will be parsed.
-    """
-    if settings.tags.name != "upos" or options_of(settings, Options).weights is None:
-        return False
-    tags = set(UniversalMap.load(settings.tags.map).given_tags(data.sentences))
-    return bool(tags - {BLANK, PUNCT}) and bool(
-        lacks_tag(data.sentences).any() or not len(data.text)
-    )
-
-
-def _fit_tagger(
-    data: TrainingData, settings: config.Train, is_neural: bool
-) -> tuple[Step, TrainingData]:
-    from dcrfae.steps.tagger.fitting import fit_tagger  # SciPy's sparse arrays are slow to import
-
-    if not is_neural:
-        raise InputError(PREDICTED_ONLY)
-    options, most = options_of(settings, Options), settings.data.max_length
-    if options.weights is None:
-        raise InputError("model.weights=null needs tagged text, since it has no tagger either")
-    lengths = data.text.count(np.array(by_spelling(data.text)) != PUNCT)
-    if not len(data.annotated) and lengths.min() > most:  # before a tagger is fitted in vain
-        raise no_short_sentence(data.text, lengths, most)
-    return fit_tagger(data, settings, options.weights, options.text_words)
+def _learned(data: TrainingData) -> list[str]:
+    """List the further columns that the annotation teaches the universal parser."""
+    return [n for n in ("lemma", "xpos", "feats") if set(data.annotated.column(n)) - {BLANK}]
 
 
 def _start(saved: Parser, corpus: Corpus, is_neural: bool) -> Start:

@@ -17,6 +17,7 @@ from dcrfae.corpus.relations import without_slips
 from dcrfae.corpus.sentences import BLANK
 from dcrfae.corpus.universal_tags import lacks_tag
 from dcrfae.formats.reading import UNTAGGED
+from dcrfae.steps import weights
 from dcrfae.steps.base import TrainingData
 
 log = logging.getLogger(__name__)
@@ -47,8 +48,7 @@ def gathered(
         raise InputError("data.heads=function does not suit model=universal, whose trees are UD's")
     given = given and in_style(given, settings.data.heads)
     if settings.tags.name == "auto":
-        name = "upos" if _reads_tags(text, given, settings) else "predicted"
-        settings = replace(settings, tags=replace(settings.tags, name=name))
+        settings = replace(settings, tags=_decided(text, given, settings))
     if annotated is None or given is None:
         return TrainingData(text[:0], text), settings
 
@@ -72,15 +72,25 @@ def _with_own_trees(text: Corpus) -> Corpus:
     return own.select(np.flatnonzero(own.count(is_lost) == 0)) if is_lost.any() else own
 
 
-def _reads_tags(text: Corpus, annotated: Corpus | None, settings: config.Train) -> bool:
-    """Go by the sentences that have no tree yet, since what is parsed later will be like them."""
-    corpus, tags = text, settings.tags
+def _decided(text: Corpus, annotated: Corpus | None, settings: config.Train) -> config.Tags:
+    """Go by the sentences that have no tree yet, since what is parsed later will be like them.
+
+    If there are none, the parser is made for input with tags and for input without.
+    """
+    corpus, tags, has_only_trees = text, settings.tags, False
     if annotated and len(trees := with_arcs(annotated)):
         both = joined(trees, text)
-        corpus = both[len(trees) :] or both
+        corpus, has_only_trees = both[len(trees) :] or text or both, len(both) == len(trees)
     tagged = (np.array([corpus.upos, corpus.xpos], object) != BLANK).any(0).sum()
     untagged = lacks_tag(corpus).sum()
     helps_a_tagger = tags.words or tags.text or tags.encoder
-    if not len(text):
-        return bool(tagged > untagged and not helps_a_tagger and settings.format not in UNTAGGED)
-    return bool(tagged >= max(untagged, 1) and not (helps_a_tagger and untagged))
+    if len(text):
+        reads_tags = tagged >= max(untagged, 1) and not (helps_a_tagger and untagged)
+    else:
+        reads_tags = tagged > untagged and not helps_a_tagger and settings.format not in UNTAGGED
+    if has_only_trees and settings.model["name"] == "universal":
+        has_tagger = weights.has_tagger(settings.model["weights"])
+        if reads_tags and has_tagger and not settings.model["compact"]:
+            return replace(tags, name="predicted", keep=True)
+        reads_tags |= not has_tagger
+    return replace(tags, name="upos" if reads_tags else "predicted")

@@ -44,7 +44,7 @@ class Curves:
         values = {name: own[run] for name, own in figures.items()}
         if STEP in values:
             epoch, loss = int(values[STEP]), {"network/loss": values["network/loss"]}
-            scores = (name for name in values if name.startswith(("dev/", "annotated/")))
+            scores = (n for n in values if n.startswith(("dev/", "annotated/", "held_out/")))
             values = loss | {f"network/{name.replace('/', '_')}": values[name] for name in scores}
         self.add_points(epoch, values)
 

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
@@ -22,6 +23,7 @@ from dcrfae.pipeline.training import Training
 from dcrfae.saving import container
 from dcrfae.saving.migrations import SHORT_FUNCTION_HEAD_RULES
 from dcrfae.steps.parsing.trainer import Figures
+from dcrfae.steps.tagger.step import TaggerStep
 from dcrfae.steps.weights import CREDITS
 
 log = logging.getLogger(__name__)
@@ -76,7 +78,16 @@ class RunFolder:
         if saved is None or not settings.resume:
             return []
         header, tensors = container.read(saved)
-        if change := difference(header["settings"], self.training.record.settings):
+        change = difference(header["settings"], self.training.record.settings)
+        if change and self._is_read_anew(saved, header["settings"]):
+            if saved.name == "checkpoint":
+                aside = shutil.copy(saved, saved.with_suffix(".old"))
+                log.warning(
+                    "Warning: this release splits or tags the text in another way than the one "
+                    f"that began the run, so it starts again; its checkpoint is kept as {aside}"
+                )
+                return []
+        elif change:
             if saved.name == "checkpoint" and self._learned_placeholders(header["settings"]):
                 log.warning(f"Warning: {saved} learned what is now set aside, so it starts again")
                 return []
@@ -142,6 +153,18 @@ class RunFolder:
         write_json(self.path / "metrics.json", metrics)
         (self.path / "checkpoint").unlink()
 
+    def _is_read_anew(self, file: Path, saved: dict[str, Any]) -> bool:
+        """An earlier release had another tokeniser, and another shipped tagger."""
+        training, record = self.training, self.training.record.settings
+        has_tagger = any(isinstance(step, TaggerStep) for step in training.earlier)
+        was_split = any(notes.untokenised for notes in training.data.text.notes)
+        digests = {k: v for k, v in saved["data"].items() if k in ("digest", "words_digest")}
+        return (
+            (has_tagger or was_split)
+            and container.is_of_an_earlier_format(file)
+            and not difference(saved, record | {"data": record["data"] | digests})
+        )
+
     def _learned_placeholders(self, saved: dict[str, Any]) -> bool:
         """A checkpoint of the same files may have taken their placeholders and slips as given."""
         record, data = self.training.record.settings, saved["data"]
@@ -203,6 +226,11 @@ def as_begun(path: Path, settings: config.Train) -> config.Train:
         settings = replace(settings, prior=replace(prior, rules=SHORT_FUNCTION_HEAD_RULES))
     if saved["model"].get("rules_scale") == 0 and "rules_scale" in settings.model:
         settings = replace(settings, model=settings.model | {"rules_scale": 0})
+    if saved["model"].get("compact") and "compact" in settings.model:
+        trees = replace(settings.trees, projective=saved["trees"]["projective"])
+        settings = replace(settings, model=settings.model | {"compact": True}, trees=trees)
+        if settings.tags.name == "auto":
+            settings = replace(settings, tags=replace(settings.tags, name=saved["tags"]["name"]))
     return settings
 
 

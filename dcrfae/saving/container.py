@@ -74,6 +74,11 @@ def read(path: PathLike) -> tuple[Header, dict[str, Tensor]]:
     return header, tensors
 
 
+def is_of_an_earlier_format(path: Path) -> bool:
+    with safetensors.safe_open(path, framework="pt") as opened:
+        return int(json.loads(opened.metadata()[_KEY])["format_version"]) < FORMAT_VERSION
+
+
 def _check(header: Header) -> None:
     check_fields(header, _CHECKPOINT if header.get("kind") == "checkpoint" else _MODEL, "header")
     for step in header.get("steps", ()):

@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.spacing import running_text
 from dcrfae.word_classes.text import Inventory, Text
 
 _FIELDS = ("names", "universal", "groups", "leaves", "sides", "orders", "endings")
@@ -35,4 +36,9 @@ def of_file(path: str) -> str:
 
 def of_annotation(annotated: Corpus) -> str:
     columns = annotated.forms, annotated.upos, annotated.feats, annotated.heads, annotated.relations
+    return hashlib.sha256(ascii(columns).encode()).hexdigest()
+
+
+def of_further_columns(annotated: Corpus) -> str:
+    columns = annotated.column("lemma"), annotated.xpos, running_text(annotated)
     return hashlib.sha256(ascii(columns).encode()).hexdigest()

@@ -52,19 +52,23 @@ def from_2(header: Header, tensors: dict[str, Tensor]) -> Header:
             own["prior"]["name"] = "function_head"
     if settings["model"]["name"] == "crf_autoencoder":
         settings["model"]["rules_scale"] = 0
+    if settings["model"]["name"] == "universal":
+        settings["model"]["compact"] = True
     if header["kind"] == "checkpoint":
         return header
     classifier, structure = header["classifier"], header["structure"]
-    tokeniser = {"name": "icu.v1"} | classifier.pop("orthography")
+    tokeniser = {"name": "icu.v1", "learned": None} | classifier.pop("orthography")
     tagger, encoder, steps = classifier.pop("tagger"), classifier.pop("probe"), []
     if tagger:
         learned, fills_gaps = classifier["learned"], classifier["scheme"] != "predicted"
         fields = {"tagger": tagger, "universal": classifier["universal"], "marks": learned["marks"]}
         fields |= {"encoder": encoder, "encoder_checksum": learned.get("encoder_checksum")}
-        steps.append({"name": "tagger.v1", "fields": fields | {"fills_gaps": fills_gaps}})
+        fields |= {"fills_gaps": fills_gaps, "keeps_tags": False}
+        steps.append({"name": "tagger.v1", "fields": fields})
         classifier |= {"scheme": "upos", "learned": {}}
     if header["model"] == "universal":
         structure["reads_tagger"] = structure.pop("from_words")
+        structure |= {"analyses": [], "lemmas": None, "may_cross": False}
     if header["model"] == "crf_autoencoder":
         structure |= {"decoder": "categorical", "decoder_options": {}}
     for name in list(tensors):

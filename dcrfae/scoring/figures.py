@@ -20,9 +20,11 @@ from dcrfae.scoring.accuracy import LENGTH_LIMITS, Gold
 from dcrfae.scoring.brackets import bracket_scores
 from dcrfae.scoring.breakdowns import breakdowns
 from dcrfae.scoring.labelled import labelled_correctly, labelled_figures
+from dcrfae.scoring.own_words import official_figures
 from dcrfae.scoring.predicted import Predicted
 from dcrfae.scoring.reference import Reference
 from dcrfae.scoring.significance import compare
+from dcrfae.scoring.tokens import Tokenised
 
 
 def score(
@@ -45,7 +47,10 @@ def score(
     reference = Reference(
         in_style(gold_trees(gold), heads), UniversalMap.load(None), punctuation, max_length
     )
-    return figures_of(reference, [reference.predicted_by(system)])
+    predicted = reference.predicted_by(system)
+    return figures_of(
+        reference, [predicted if system is parses else predicted._replace(corpus=None)]
+    )
 
 
 def figures_of(
@@ -75,9 +80,17 @@ def _of_one_side(reference: Reference, runs: list[Predicted]) -> dict[str, Any]:
         | labelled_figures(reference, run)
         for run in runs
     ]
+    for run, own in zip(runs, each, strict=True):
+        own["official"] = None  # it would rate columns that a parser of bare trees only copies
+        if run.corpus and own["las"] is not None:
+            own["official"] = official_figures(Tokenised(gold.corpus), Tokenised(run.corpus))
     totals = [{key: run[key] for key in run if not key.startswith("by_")} for run in each]
     deviations = _combined(totals, stdev, least=2) if len(runs) > 1 else None
-    return {"runs": len(runs)} | _combined(each, mean, least=1) | {"std": deviations}
+    return {"runs": len(runs)} | mean_of(each) | {"std": deviations}
+
+
+def mean_of(runs: list[dict[str, Any]]) -> dict[str, Any]:
+    return _combined(runs, mean, least=1)
 
 
 def _combined(

@@ -1,14 +1,18 @@
 """The figures of a system that splits the gold text into sentences and words in its own way."""
 
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
+import yaml
 
+from dcrfae.config.folder import CONF
 from dcrfae.core.arrays import Array, Flags, Ints
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.given import without_guesses
 from dcrfae.corpus.heads import UNKNOWN, prune, read_heads
+from dcrfae.corpus.relations import in_ud_case, universal_dependencies
 from dcrfae.corpus.sentences import BLANK
 from dcrfae.corpus.universal_tags import UniversalMap
 from dcrfae.scoring.accuracy import retrieval
@@ -47,12 +51,8 @@ def aligned_figures(
     partner = partners(gold.words, system.words)
     marks = universal.punctuation(gold.corpus)
     own_marks = np.where(partner == UNPAIRED, universal.punctuation(system.corpus), marks[partner])
-    splitting = {
-        "sentences": _of_sets(system.sentence_spans(), gold.sentence_spans()),
-        "tokens": _of_sets(system.token_spans(), gold.token_spans()),
-    }
+    splitting = _splitting(gold, system)
     chosen = _Comparison(gold, system, partner, ~marks | punctuation, ~own_marks | punctuation)
-    whole = _Comparison(gold, system, partner, np.ones_like(marks), np.ones_like(own_marks))
     chosen.check_answered()
     aligned = splitting | chosen.figures()
     f1 = {name: row and row["f1"] for name, row in aligned.items()}
@@ -70,7 +70,21 @@ def aligned_figures(
         "std": None,
         "punctuation": punctuation,
         "aligned": aligned,
-        "official": splitting | whole.figures(),
+        "official": official_figures(gold, system),
+    }
+
+
+def official_figures(gold: Tokenised, system: Tokenised) -> dict[str, Any]:
+    """Return those of the CoNLL 2018 scorer, which counts punctuation."""
+    every = (np.ones(len(side.words), bool) for side in (gold, system))
+    whole = _Comparison(gold, system, partners(gold.words, system.words), *every)
+    return _splitting(gold, system) | whole.figures()
+
+
+def _splitting(gold: Tokenised, system: Tokenised) -> dict[str, Any]:
+    return {
+        "sentences": _of_sets(system.sentence_spans(), gold.sentence_spans()),
+        "tokens": _of_sets(system.token_spans(), gold.token_spans()),
     }
 
 
@@ -94,10 +108,13 @@ class _Comparison:
         starts = np.array([gold.word_at(word.start) for word in system.words])
         self.nearest = np.where(self.is_paired, partner, np.minimum(starts, len(scored) - 1))
 
-        heads, self.own_heads = _governors(self.gold, scored), _governors(self.system, own_scored)
+        self.heads, self.own_heads = (
+            _governors(self.gold, scored),
+            _governors(self.system, own_scored),
+        )
         in_gold = np.where(self.own_heads >= 0, partner[self.own_heads.clip(0)], self.own_heads)
-        self.is_attached = in_gold == heads[self.nearest]
-        self.has_head = np.where(scored, heads != _NO_HEAD, read_heads(self.gold) != UNKNOWN)
+        self.is_attached = in_gold == self.heads[self.nearest]
+        self.has_head = np.where(scored, self.heads != _NO_HEAD, read_heads(self.gold) != UNKNOWN)
 
         self.relations = without_subtypes(self.gold.relations)
         self.own_relations = without_subtypes(self.system.relations)
@@ -110,14 +127,30 @@ class _Comparison:
             raise InputError(f"{place}: the word has no head, but has one in the gold file")
 
     def figures(self) -> dict[str, Any]:
-        sides = without_guesses(self.gold, ["upos"]).upos, self.system.upos
-        tags, own_tags = (np.array(side, dtype=object) for side in sides)
-        is_tagged = all(map(real_tags, sides))
+        given = without_guesses(self.gold, ["upos"]).upos
+        tags, xpos, feats, lemmas = map(self._column, ("upos", "xpos", "feats", "lemma"))
+        tags = tags[0], tags[1] & (np.array(given, object) != BLANK)
+        is_tagged = all(map(real_tags, (given, self.system.upos)))
+        is_labelled = self.is_attached & (self.own_relations == self.relations[self.nearest])
+        ours, theirs = (np.array(in_ud_case(c.relations), object) for c in (self.system, self.gold))
+        has_arc = self.has_head & (self.relations != BLANK)
+        is_whole = is_labelled & tags[0] & feats[0] & self._has_function_words(tags[0] & feats[0])
         counted = {
             "words": self._counted(self.is_paired, np.ones_like(self.scored)),
-            "upos": is_tagged and self._counted(own_tags == tags[self.nearest], tags != BLANK),
+            "upos": is_tagged and self._counted(*tags),
+            "xpos": is_tagged and self._counted(*xpos),
+            "ufeats": is_tagged and self._counted(*feats),
+            "alltags": is_tagged
+            and self._counted(*(np.all(each, 0) for each in zip(tags, xpos, feats, strict=True))),
+            "lemmas": is_tagged and self._counted(*lemmas),
             "uas": self._counted(self.is_attached, self.has_head),
             "las": self.is_labelled and self._labelled(),
+            "las_with_subtypes": self.is_labelled
+            and self._counted(self.is_attached & (ours == theirs[self.nearest]), has_arc),
+            "clas": self.is_labelled and self._of_content(is_labelled, has_arc),
+            "mlas": self.is_labelled and self._of_content(is_whole, has_arc & tags[1] & feats[1]),
+            "blex": self.is_labelled
+            and self._of_content(is_labelled & lemmas[0], has_arc & lemmas[1]),
         }
         return {
             name: retrieval(*(int(words.sum()) for words in three)) if three else None
@@ -131,16 +164,58 @@ class _Comparison:
         own = self.own_relations
         return by_relation(own[correct], own[found], self.relations[wanted])
 
+    def _column(self, name: str) -> tuple[Flags, Flags]:
+        """Flag the system's words that have the gold cell, and the gold cells that are no guess."""
+        gold, own = (np.array(side.column(name), object) for side in (self.gold, self.system))
+        is_known = gold == np.array(without_guesses(self.gold, [name]).column(name), object)
+        if name == "feats":
+            gold, own = (
+                np.array(list(map(_universal_feats, side)), object) for side in (gold, own)
+            )
+        is_right = own == gold[self.nearest]
+        return is_right | ((gold[self.nearest] == BLANK) & (name == "lemma")), is_known
+
+    def _has_function_words(self, is_tagged_right: Flags) -> Flags:
+        """Flag the system's words whose function words are the gold word's, with the same tags."""
+        listed = _facts()["function_relations"]
+        is_own = np.isin(self.own_relations, listed) & (self.own_heads >= 0)
+        is_right = self.is_paired & self.is_attached & is_tagged_right
+        is_right &= self.own_relations == self.relations[self.nearest]
+        found, right = (
+            np.bincount(self.own_heads[flags], minlength=len(flags))
+            for flags in (is_own, is_own & is_right)
+        )
+        is_wanted = np.isin(self.relations, listed) & (self.heads >= 0)
+        wanted = np.bincount(self.heads[is_wanted], minlength=len(is_wanted))
+        return np.asarray((found == right) & (right == wanted[self.nearest]))
+
+    def _of_content(self, is_right: Flags, is_known: Flags) -> tuple[Flags, Flags, Flags]:
+        """Count only the words that have one of UD's relations of content words."""
+        names = {*universal_dependencies()["names"]} - {*_facts()["function_relations"]}
+        own, gold = (np.isin(side, list(names)) for side in (self.own_relations, self.relations))
+        correct, found, wanted = self._counted(is_right, is_known)
+        return correct & own, found & own, wanted & gold
+
     def _labelled(self) -> tuple[Flags, Flags, Flags]:
         is_right = self.is_attached & (self.own_relations == self.relations[self.nearest])
         return self._counted(is_right, self.has_head & (self.relations != BLANK))
 
     def _counted(self, is_right: Array, is_known: Array) -> tuple[Flags, Flags, Flags]:
-        """Return the system's words that are correct, those that count, and the gold words that
-        count.
-        """
+        """Flag the system's correct words, all of its own that count, and the gold ones that do."""
         found = self.own_scored & is_known[self.nearest]
         return found & self.is_paired & is_right, found, self.scored & is_known
+
+
+@cache
+def _facts() -> dict[str, Any]:
+    facts: dict[str, Any] = yaml.safe_load((CONF / "relations/scored.yaml").read_bytes())
+    return facts
+
+
+@lru_cache(maxsize=10_000)
+def _universal_feats(feats: str) -> str:
+    pairs = feats.split("|")
+    return "|".join(sorted(p for p in pairs if p.partition("=")[0] in _facts()["features"]))
 
 
 def _governors(corpus: Corpus, kept: Flags) -> Ints:

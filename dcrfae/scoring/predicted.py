@@ -16,6 +16,7 @@ class Predicted(NamedTuple):
     heads: Ints
     relations: Sequence[str] | None = None
     tags: Sequence[str] | None = None  # universal
+    corpus: Corpus | None = None  # its whole output, if that has just these words
 
     @classmethod
     def placed(cls, gold: Corpus, system: Corpus, words: Ints) -> Self:
@@ -31,11 +32,13 @@ class Predicted(NamedTuple):
             return [by_word.get(word, BLANK) for word in range(len(gold.forms))]
 
         relations, tags = real_relations(system.relations), real_tags(system.upos)
-        return cls(placed_heads(gold, system, words), spread(relations), spread(tags))
+        whole = system if len(words) == len(gold.forms) else None
+        return cls(placed_heads(gold, system, words), spread(relations), spread(tags), whole)
 
     def select(self, words: Ints) -> Self:
         relations, tags = (
             None if labels is None else [labels[word] for word in words.tolist()]
             for labels in (self.relations, self.tags)
         )
-        return type(self)(self.heads[words], relations, tags)
+        whole = self.corpus if len(words) == len(self.heads) else None
+        return type(self)(self.heads[words], relations, tags, whole)

@@ -32,6 +32,7 @@ def evaluation(figures: dict[str, Any]) -> str:
         table("gold arc length", figures["by_arc_length"]),
         table("head tag", figures["by_head_tag"]),
         *_by_relation(figures),
+        *_official(figures),
         *_labelled(figures, rows),
     ]
     if "difference" in figures:
@@ -41,6 +42,18 @@ def evaluation(figures: dict[str, Any]) -> str:
 
 def _by_relation(figures: dict[str, Any]) -> list[str]:
     return [table("relation", figures["by_relation"])] if figures["by_relation"] else []
+
+
+def _official(figures: dict[str, Any]) -> list[str]:
+    """Format the shared task's figures, if there are any."""
+    columns = {"gold words": figures["official"], "from text": figures.get("from_text")}
+    columns = {heading: own for heading, own in columns.items() if own}
+    names = dict.fromkeys(name for own in columns.values() for name in own if own[name])
+    rows = {n: {h: own[n] and own[n]["f1"] for h, own in columns.items()} for n in names}
+    note = "These count punctuation, as the CoNLL 2018 scorer does."
+    if "from text" in columns:
+        note += " From text, the model is given only the gold file's running text."
+    return [f"{table('official F1 (%)', rows)}\n{note}"] if rows else []
 
 
 def _labelled(figures: dict[str, Any], rows: dict[str, Any]) -> list[str]:

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 _HEADINGS = {"le10": "<=10 words", "le15": "<=15 words", "f1": "F1"}
-_HEADINGS |= {"uas": "UAS", "las": "LAS", "upos": "UPOS"}
+_HEADINGS |= {"uas": "UAS", "las": "LAS", "upos": "UPOS", "xpos": "XPOS", "ufeats": "UFeats"}
+_HEADINGS |= {"alltags": "AllTags", "lemmas": "Lemmas", "las_with_subtypes": "LAS, whole"}
+_HEADINGS |= {"clas": "CLAS", "mlas": "MLAS", "blex": "BLEX"}
 
 
 def table(title: str, rows: Mapping[str, Mapping[str, float | str | None]]) -> str:

@@ -31,6 +31,7 @@ class Descent:
         self.done, layers = 0, defaultdict[str, list[Tensor]](list)
         for name, parameter in network.named_parameters():
             layers[name.partition(".")[0]].append(parameter)
+        self.last = self.closing = steps  # it takes no step after the last; see `close_within`
         self.rates = [lr * (factors or {}).get(name, 1) for name in layers]
         groups = [{"params": parameters} for parameters in layers.values()]
         self.optimizer = torch.optim.AdamW(
@@ -46,12 +47,17 @@ class Descent:
         loss.backward()
         if self.largest_gradient:
             nn.utils.clip_grad_norm_(self.network.parameters(), self.largest_gradient)
+        left = 1 - max(self.done - self.closing, 0) / max(self.last - self.closing, 1)
         for group, rate in zip(self.optimizer.param_groups, self.rates, strict=True):
-            group["lr"] = rate * lr_factor(self.done, self.steps)
+            group["lr"] = rate * lr_factor(self.done, self.steps) * left
         self.optimizer.step()
         self.optimizer.zero_grad()
         self.done += 1
         return loss.item()
+
+    def close_within(self, steps: int) -> None:
+        """End early. In the steps that are left, the learning rate falls to nothing."""
+        self.closing, self.last = self.done, min(self.done + steps, self.last)
 
     def state(self) -> Tensors:
         """Return the optimiser's moments and the count of steps, on the host."""
@@ -59,7 +65,7 @@ class Descent:
         tensors = {
             f"{n}/{key}": t.cpu().clone() for n, own in moments.items() for key, t in own.items()
         }
-        return tensors | {"done": torch.tensor([self.done])}
+        return tensors | {"done": torch.tensor([self.done, self.closing, self.last])}
 
     def restore(self, tensors: Tensors) -> None:
         moments = defaultdict[int, Tensors](dict)
@@ -68,7 +74,7 @@ class Descent:
                 number, _, key = name.partition("/")
                 moments[int(number)][key] = tensor
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": dict(moments)})
-        self.done = int(tensors["done"])
+        self.done, self.closing, self.last = tensors["done"].tolist()
 
 
 def lr_factor(step: int, steps: int) -> float:

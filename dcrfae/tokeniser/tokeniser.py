@@ -1,24 +1,31 @@
-"""A parser's tokeniser: ICU's rules, and the marks that the user's annotation keeps in words."""
+"""A parser's tokeniser: the rules, and what the user's annotation has taught it."""
 
 import io
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from itertools import groupby
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from dcrfae.core.arrays import Array
 from dcrfae.core.fields import check_fields
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.orthography import PLAIN, Orthography
 from dcrfae.corpus.sentences import BLANK, Lines, Sentence, numbered
-from dcrfae.tokeniser.running_text import read_raw, read_sentence_lines
+from dcrfae.corpus.spacing import SPACING
+from dcrfae.tokeniser.examples import Example, examples_in
+from dcrfae.tokeniser.rules import Rules
+from dcrfae.tokeniser.running_text import read_text
 
-SPLITTERS = {"raw": read_raw, "lines": read_sentence_lines}  # by the name of their format
+if TYPE_CHECKING:  # it imports numba, which merely reading a file should not wait for
+    from dcrfae.tokeniser.learned import Learned
 
 _NAME = "icu.v1"
-_FIELDS = {"name": str, "language": str, "letters": str, "stops": str, "joiners": str}
+_KEYS = {"language": str, "letters": str, "stops": str, "joiners": str}
+_FIELDS = _KEYS | {"name": str, "learned": dict | None}
+_MOST_TEXT = 300_000  # words of the text that it learns from
 _MARKS = "-\u2010\u2011\u05be'\u2018\u2019`\u00b4"
 
 
@@ -27,6 +34,7 @@ class Tokeniser:
     """Calling it splits a string into the sentences and words of a corpus."""
 
     orthography: Orthography = PLAIN
+    learned: "Learned | None" = None
 
     def __call__(self, text: str) -> Corpus:
         lines = (line.rstrip("\n") for line in io.StringIO(text, newline=None))
@@ -34,28 +42,39 @@ class Tokeniser:
         return Corpus.of(sentences).written_in(self.orthography)
 
     def sentences(self, lines: Lines, source: str, format: str) -> Iterator[Sentence]:
-        return SPLITTERS[format](lines, source, self.orthography)
+        return read_text(lines, source, format, Rules(self.orthography), self.learned)
 
     def updated(self, **keys: object) -> Self:
         """Put these keys of `text` in place of its own. One that is None changes nothing."""
         return replace(self, orthography=self.orthography.updated(**keys))
 
-    def fit(self, annotated: Corpus | None) -> Self:
-        """Learn from annotated sentences which marks stay inside words."""
-        if not annotated:
+    def fit(self, annotated: Corpus | None, text: Corpus | None = None) -> Self:
+        """Learn to split as the annotated sentences are split. The `text` helps with long words."""
+        if not annotated or not (examples := examples_in(annotated)):
             return self
-        return replace(self, orthography=_with_word_marks(self.orthography, annotated))
+        from dcrfae.tokeniser.learned import Learned
+
+        orthography = _with_word_marks(self.orthography, examples)
+        more_text = (
+            _written(text.select(np.flatnonzero(text.offsets[:-1] < _MOST_TEXT))) if text else ""
+        )
+        return type(self)(orthography, Learned.fit(examples, Rules(orthography), more_text))
 
     def split_again(self, corpus: Corpus) -> Corpus:
         """Split the running text of a corpus by this tokeniser's rules, if others split it.
 
-        A sentence that has been given any tag or head since stays as it is.
+        A sentence that has been given any annotation since stays as it is.
         """
         is_open = np.array([notes.untokenised is not None for notes in corpus.notes], bool)
-        if corpus.orthography == self.orthography or not is_open.any():
+        if not is_open.any() or (corpus.orthography == self.orthography and not self.learned):
             return corpus.written_in(self.orthography)
         columns = map(corpus.column, ("lemma", "upos", "xpos", "feats", "head", "deprel"))
-        is_open &= corpus.count((np.array(list(columns), object) != BLANK).any(0)) == 0
+        misc = corpus.column("misc")
+        notes = {
+            cell for cell in set(misc) - {BLANK} if not all(map(SPACING.match, cell.split("|")))
+        }
+        is_given = (np.array(list(columns), object) != BLANK).any(0)
+        is_open &= corpus.count(is_given | np.array([cell in notes for cell in misc])) == 0
 
         def passage_of(item: tuple[int, Sentence]) -> object:
             """The key is the same for sentences that followed each other in one text."""
@@ -65,39 +84,52 @@ class Tokeniser:
         def sentences() -> Iterator[Sentence]:
             for key, items in groupby(enumerate(corpus), passage_of):
                 passage = [sentence for _, sentence in items]
-                if key:
-                    first = passage[0]
-                    again = self.sentences(
-                        _lines_of(passage), first.source, str(first.origin.split_as)
-                    )
-                    yield from numbered(again, first.origin.name, first.number)
-                else:
-                    yield from passage
+                yield from self._split_passage(passage) if key else passage
 
         return Corpus.of(sentences()).written_in(self.orthography)
 
-    def state(self) -> dict[str, Any]:
-        return {"name": _NAME} | asdict(self.orthography)
+    def _split_passage(self, passage: list[Sentence]) -> Iterator[Sentence]:
+        first = passage[0]
+        again = self.sentences(_lines_of(passage), first.source, str(first.origin.split_as))
+        for sentence in numbered(again, first.origin.name, first.number):
+            if sentence.number == first.number:  # which need not start a document
+                pairs = (first, True), (sentence, False)
+                sentence.extras = [
+                    extra
+                    for own, is_comment in pairs
+                    for extra in own.extras
+                    if extra[1].startswith("#") == is_comment
+                ]
+            yield sentence
+
+    def state(self) -> tuple[dict[str, Any], dict[str, Array]]:
+        learned, arrays = self.learned.state() if self.learned else (None, {})
+        return {"name": _NAME, "learned": learned} | asdict(self.orthography), arrays
 
     @classmethod
-    def from_state(cls, fields: dict[str, Any]) -> Self:
+    def from_state(cls, fields: dict[str, Any], arrays: dict[str, Array]) -> Self:
+        from dcrfae.tokeniser.learned import Learned
+
         check_fields(fields, _FIELDS, _NAME)
-        return cls(Orthography(**{key: fields[key] for key in fields if key != "name"}))
+        learned = Learned.from_state(fields["learned"], arrays) if fields["learned"] else None
+        return cls(Orthography(**{key: fields[key] for key in _KEYS}), learned)
 
 
-def _lines_of(passage: Iterable[Sentence]) -> Lines:
-    """Rebuild the text of consecutive sentences. Pieces of one line have one number."""
-    number, is_apart = 0, True
-    for sentence in passage:
-        text = str(sentence.untokenised)
-        if text.startswith("\n"):
-            yield 0, ""
-        number = sentence.lines[0] if is_apart or text.startswith("\n") else number
-        yield number, text.removeprefix("\n")
-        is_apart = text.endswith(" ") or sentence.origin.split_as == "lines"
+def _written(text: Corpus) -> str:
+    """Rebuild a text. The result does not depend on how a tokeniser has split it."""
+    pairs = zip(text.notes, text.spans(), strict=True)
+    parts = (notes.untokenised or " ".join(text.forms[span]) + " " for notes, span in pairs)
+    return " ".join("".join(parts).split())
 
 
-def _with_word_marks(orthography: Orthography, annotated: Corpus) -> Orthography:
+def _lines_of(passage: list[Sentence]) -> Lines:
+    """Rebuild the numbered lines of consecutive sentences."""
+    text = "".join(str(sentence.untokenised) for sentence in passage)
+    before = text.count("\n", 0, len(text) - len(text.lstrip()))
+    return enumerate(text.split("\n"), passage[0].lines[0] - before)
+
+
+def _with_word_marks(orthography: Orthography, examples: list[Example]) -> Orthography:
     """Add the marks that keep running text's words whole, as they are in the annotated sentences.
 
     A mark becomes a letter if it stands at a word's edge, as in `tz'i'`, over twice as often as
@@ -106,10 +138,8 @@ def _with_word_marks(orthography: Orthography, annotated: Corpus) -> Orthography
     """
     inside, at_edge, alone, between = (Counter[str]() for _ in range(4))
     free = set(_MARKS) - set(orthography.letters + orthography.stops)
-    for span, notes in zip(annotated.spans(), annotated.notes, strict=True):
-        if notes.draft:  # its words may be the tokeniser's own guess
-            continue
-        forms = ["", *annotated.forms[span], ""]
+    for example in examples:
+        forms = ["", *(token.form for token in example.tokens), ""]
         for before, form, after in zip(forms, forms[1:], forms[2:], strict=False):
             if form in free:
                 alone[form] += 1

@@ -1,65 +1,81 @@
-"""`+preset=universal` beside UDPipe 1, from start to exit. Both read gold tags."""
+"""`+preset=universal` beside UDPipe 1, from running text to CoNLL-U, and from start to exit."""
 
-import gzip
 import tempfile
 from pathlib import Path
 
-import numpy as np
+from studies import udpipe
 
-from benchmarks.commands import Rows, python, repeated
-from dcrfae import read
+from benchmarks.commands import Rows, Run, python
+from dcrfae import Corpus, read
+from dcrfae.corpus.spacing import running_text
 
-_TREES, _WORDS = 100, 200_000
+_TREES, _TREEBANK, _WORDS = 100, 25_000, 200_000
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "NUMBA_NUM_THREADS": "1"}
-_TRAIN = """import sys, ufal.udpipe as u
-reader, trees, tree = u.InputFormat.newConlluInputFormat(), u.Sentences(), u.Sentence()
-reader.setText(open(sys.argv[1], encoding="utf-8").read())
-while reader.nextSentence(tree):
-    trees.append(tree)
-    tree = u.Sentence()
-model = u.Trainer.train("morphodita_parsito", trees, u.Sentences(), "none", "none", "")
-open(sys.argv[2], "wb").write(model)"""
+_BRIEF = "epochs=1", "iterations=1", "iterations=1"  # UDPipe parses no faster if it trains longer
 _PARSE = """import sys, ufal.udpipe as u
 model = u.Model.load(sys.argv[1])
-pipeline = u.Pipeline(model, "conllu", "none", "", "conllu")
+pipeline = u.Pipeline(model, "tokenize", "", "", "conllu")
 parsed = pipeline.process(open(sys.argv[2], encoding="utf-8").read())
 open(sys.argv[3], "w", encoding="utf-8").write(parsed)"""
 
 
 def against_udpipe(data: Path, device: str) -> Rows:
-    """On Greek. The two are different parsers, so their LAS stands in for equal results."""
-    yield ["work", "dcrfae (s)", "UDPipe 1 (s)", "ratio"]
+    """On Greek, whose text is repeated to make a long one."""
+    yield ["trees", "training (s)", "peak MiB", "parsing (s)", "UDPipe 1 (s)", "ratio"]
+    greek = read(data / "world/greek/train.conllu.gz")
     with tempfile.TemporaryDirectory() as name:
-        text, test, trees = (Path(name, f"{part}.conllu") for part in ("train", "test", "trees"))
-        for file in (text, test):
-            file.write_bytes(gzip.decompress((data / f"world/greek/{file.name}.gz").read_bytes()))
-        trees.write_bytes(b"\n\n".join([*text.read_bytes().split(b"\n\n")[:_TREES], b""]))
-        keys = "+preset=universal", f"data.train={text}", f"data.annotated={trees}", "device=cpu"
-        python("-m", "dcrfae.train", *keys, f"out={name}/compiling")
-        trained = (
-            python("-m", "dcrfae.train", *keys, f"out={name}/run"),
-            python("-c", _TRAIN, trees, f"{name}/udpipe"),
-        )
-        outputs, seconds = (Path(name, "ours.conllu"), Path(name, "theirs.conllu")), []
-        for words in (1, _WORDS):
-            source = repeated(test, words, Path(name, "input.conllu"))
-            files = f"model={name}/run/model", f"input={source}", f"output={outputs[0]}"
-            ours = python("-m", "dcrfae.parse", *files, "device=cpu", **_ONE_THREAD)
-            peer = python("-c", _PARSE, f"{name}/udpipe", source, outputs[1])
-            seconds.append(np.array([ours.seconds, peer.seconds]))
-        for work, (own, theirs) in {
-            f"training with {_TREES} trees": [run.seconds for run in trained],
-            f"parsing {_WORDS:,} words on one thread": seconds[1],
-            "the same, less the time of parsing one sentence": seconds[1] - seconds[0],
-        }.items():
-            yield [work, f"{own:.1f}", f"{theirs:.1f}", f"{theirs / own:.1f}×"]
-        yield ["LAS on those words (%)", *(f"{_las(source, own):.1f}" for own in outputs), ""]
+        folder = Path(name)
+        source = _long_text(data / "world/greek", _WORDS, folder)
+        _train(greek[:20], greek[:40], folder)  # compiles the kernels
+        for trees in (greek[:_TREES], greek[: int((greek.offsets < _TREEBANK).sum())]):
+            trained = _train(trees, greek, folder)
+            (folder / "udpipe").write_bytes(udpipe.train(trees, *_BRIEF))
+            ours = _parse(source, folder)
+            theirs = python("-c", _PARSE, folder / "udpipe", source, folder / "theirs.conllu")
+            figures = trained.seconds, trained.mib, ours.seconds, theirs.seconds
+            ratio = f"{theirs.seconds / ours.seconds:.1f}×"
+            yield [_size(trees), *(f"{figure:.0f}" for figure in figures), ratio]
 
 
-def _las(gold: Path, system: Path) -> float:
-    """With punctuation, and without the relations' subtypes."""
-    arcs = [
-        [(h, r.partition(":")[0]) for h, r in zip(own.heads, own.relations, strict=True)]
-        for own in (read(gold), read(system))
-    ]
-    return 100 * sum(right == found for right, found in zip(*arcs, strict=True)) / len(arcs[0])
+def growth(data: Path, device: str) -> Rows:
+    """On English. Each row's peer is the row above it, which has a tenth of the work."""
+    yield ["work", "seconds", "peak MiB"]
+    english = read(data / "ud2/english/train.conllu")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for count in (len(english) // 10, len(english)):
+            run = _train(english[:count], english[:count], folder)
+            yield [
+                f"training on {_size(english[:count])} trees",
+                f"{run.seconds:.0f}",
+                f"{run.mib:.0f}",
+            ]
+        for words in (100_000, 1_000_000):
+            run = _parse(_long_text(data / "ud2/english", words, folder), folder)
+            yield [f"parsing {words:,} words with the last", f"{run.seconds:.0f}", f"{run.mib:.0f}"]
+
+
+def _size(trees: Corpus) -> str:
+    return f"{len(trees):,} ({len(trees.forms):,} words)"
+
+
+def _long_text(treebank: Path, words: int, folder: Path) -> Path:
+    corpus = read(treebank / "*.conllu*")
+    while len(corpus.forms) < words:
+        corpus += corpus
+    path = folder / "input.raw"
+    path.write_text(running_text(corpus[: int((corpus.offsets < words).sum())]), encoding="utf-8")
+    return path
+
+
+def _train(trees: Corpus, text: Corpus, folder: Path) -> Run:
+    trees.write(folder / "trees.conllu", overwrite=True)
+    (folder / "text.raw").write_text(running_text(text), encoding="utf-8")
+    files = f"data.train={folder}/text.raw", f"data.annotated={folder}/trees.conllu"
+    keys = "+preset=universal", "device=cpu", f"out={folder}/run", "overwrite=true"
+    return python("-m", "dcrfae.train", *files, *keys)
+
+
+def _parse(source: Path, folder: Path) -> Run:
+    files = f"model={folder}/run/model", f"input={source}", f"output={folder}/ours.conllu"
+    return python("-m", "dcrfae.parse", *files, "device=cpu", "overwrite=true", **_ONE_THREAD)

@@ -4,23 +4,19 @@ defaults:
   - _self_
 
 results: ${root:}/experiments/results/learning_curve.csv
-models: ${root:}/runs/universal  # where the universal models that lack a language are kept
 
 languages: [
   coptic, greek, hungarian, indonesian, korean, maltese, north_sami, turkish, uyghur, vietnamese,
   welsh, wolof,
 ]
-# The languages of a fold are left out of one model together. Any other is left out by itself.
-folds:
-  - [korean, vietnamese, wolof]
-  - [coptic, uyghur, welsh]
-  - [indonesian, maltese, north_sami]
-folds_from_words:
-  - [coptic, korean, vietnamese, welsh, wolof]
-  - [armenian, indonesian, maltese, north_sami, uyghur]
 
-studies: [curve, ablation, suggest, words]  # and encoder, which downloads one
+studies: [text, curve, ablation, suggest, words]  # and encoder, which downloads one
 plans:
+  text:
+    split: test
+    sizes:
+      dcrfae, from text: [0, 20, 100, 1000000]  # the last is all
+      UDPipe 1, from text: [20, 100]
   curve:
     split: test
     unit: trees

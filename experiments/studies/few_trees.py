@@ -1,5 +1,6 @@
 """One parser, from a language's first trees and the rest of its text, and its figures."""
 
+import io
 import logging
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,13 +16,18 @@ from dcrfae import Corpus
 from dcrfae.core.files import write_text
 from dcrfae.corpus.heads import read_heads
 from dcrfae.corpus.sentences import BLANK
-from dcrfae.pipeline.processing import provided_by
+from dcrfae.corpus.spacing import running_text
 from dcrfae.pipeline.suggest import choose
 from dcrfae.steps import word_order
 from dcrfae.steps.tagger.pretrained_layer import TAUGHT_ENCODER
 from dcrfae.steps.tagger.pretraining import commonest
+from dcrfae.tokeniser.tokeniser import Tokeniser
+from studies import udpipe
 
 Figures = dict[str, float]
+
+OFFICIAL = ("Sentences", "Words", "UPOS", "UFeats", "Lemmas", "UAS", "LAS")
+ALL = 1_000_000  # as a size, it is all the trees
 
 _AS_DEV = 300  # the last training sentences, where a language has no dev set
 _ROUND = 300  # words that are corrected at a time
@@ -57,7 +63,7 @@ class Given(NamedTuple):
         gaps = np.bincount(bins, (confidence - is_right)[is_word])
         error = 100 * np.abs(gaps).sum() / len(bins)
         figures = {"uas": scores["all"], "las": scores["las"], "calibration": error}
-        return figures | ({"upos": scores["upos"]} if "upos" in provided_by(parser.steps) else {})
+        return figures | ({} if scores["upos"] is None else {"upos": scores["upos"]})
 
 
 def perform(trial: Trial, folder: Path, weights: str) -> Figures:
@@ -136,26 +142,11 @@ def _better_chain(given: Given) -> Figures:
 
 def _udpipe(given: Given) -> Figures:
     """With its default options. It reads the same words, tags and FEATS."""
-    from ufal import udpipe
-
-    error, sentences = udpipe.ProcessingError(), udpipe.Sentences()
-    reader, sentence = udpipe.InputFormat.newConlluInputFormat(), udpipe.Sentence()
-    reader.setText(given.text[: given.size].to_conllu())
-    while reader.nextSentence(sentence, error):
-        sentences.append(sentence)
-        sentence = udpipe.Sentence()
-    options = "none", "none", ""  # of its tokeniser, tagger and parser
-    trained = udpipe.Trainer.train(
-        "morphodita_parsito", sentences, udpipe.Sentences(), *options, error
-    )
-    if error.occurred():
-        raise RuntimeError(error.message)
+    model = udpipe.train(given.text[: given.size], udpipe.NONE, udpipe.NONE)
+    blanks = [BLANK] * len(given.gold.heads)
+    tagged = given.gold.with_columns(head=blanks, deprel=blanks).to_conllu()
+    parsed = udpipe.process(model, tagged, is_running_text=False)
     with TemporaryDirectory() as folder:
-        Path(folder, "model").write_bytes(trained)
-        model = udpipe.Model.load(f"{folder}/model")
-        pipeline = udpipe.Pipeline(model, "conllu", "none", "", "conllu")
-        blanks = [BLANK] * len(given.gold.heads)
-        parsed = pipeline.process(given.gold.with_columns(head=blanks, deprel=blanks).to_conllu())
         Path(folder, "parsed.conllu").write_text(parsed, encoding="utf-8")
         system = dcrfae.read(Path(folder, "parsed.conllu"))
     parses = [dcrfae.Parse([h or 0 for h in s.heads], s.relations, None, []) for s in system]
@@ -163,7 +154,31 @@ def _udpipe(given: Given) -> Figures:
     return {"uas": scores["all"], "las": scores["las"]}
 
 
+def _from_text(given: Given) -> Figures:
+    """All the training sentences are its running text, and the first of them its trees."""
+    text = Tokeniser()(running_text(given.text))
+    parser = given.fit(text, given.text[: given.size])
+    return _official(
+        given.gold, parser.process(running_text(given.gold), max_words=5000).to_conllu()
+    )
+
+
+def _udpipe_from_text(given: Given) -> Figures:
+    model = udpipe.train(given.text[: given.size], udpipe.BRIEF)
+    return _official(given.gold, udpipe.process(model, running_text(given.gold), True))
+
+
+def _official(gold: Corpus, parsed: str) -> Figures:
+    from udtools import udeval
+
+    sides = (udeval.load_conllu(io.StringIO(text), "", {}) for text in (gold.to_conllu(), parsed))
+    scores = udeval.evaluate(*sides)
+    return {name.lower(): 100 * scores[name].f1 for name in OFFICIAL}
+
+
 SYSTEMS = {
+    "dcrfae, from text": _from_text,
+    "UDPipe 1, from text": _udpipe_from_text,
     "dcrfae": _first_trees(),
     "UDPipe 1": _udpipe,
     "without the text": _without_text,

@@ -11,15 +11,11 @@ from dcrfae.steps import weights
 from dcrfae.steps.neural_parser.pretraining import Recipe, learn_weights
 
 
-def blind_to(language: str, settings: DictConfig, from_words: bool) -> str:
-    """Name a universal model that has not seen the language, and train it if there is none."""
-    if language not in settings.treebanks:
-        return weights.SHIPPED
-    folds = settings.folds_from_words if from_words else settings.folds
-    left_out = next((list(fold) for fold in folds if language in fold), [language])
-    name = f"{'from-words-' * from_words}without-{'-'.join(left_out)}.safetensors"
-    if not (path := Path(settings.models, name)).exists():
-        pretrain(settings, left_out, path, from_words)
+def measuring_model(settings: DictConfig, from_words: bool) -> str:
+    """Name the weights that lack the `measured` languages, and train them if there are none."""
+    path = Path(settings.models, f"measuring{'-from-words' * from_words}.safetensors")
+    if not path.exists():
+        pretrain(settings, list(settings.measured), path, from_words)
     return str(path.resolve())
 
 

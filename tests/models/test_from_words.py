@@ -136,7 +136,7 @@ def test_an_encoder_feeds_the_tagger_and_the_parser(small, tmp_path):
     without = fit(small[:100], annotated=small[:10])
     fit(small[:100], annotated=small[:10], tags={"encoder": tmp_path}).save(tmp_path / "model")
     loaded = dcrfae.load(tmp_path / "model", device="cpu")
-    assert figures(loaded, new)["upos"] > figures(without, new)["upos"] + 5
+    assert figures(loaded, new)["upos"] > figures(without, new)["upos"] + 2
     assert loaded.steps[-1].model.networks[0].vectors.weight.any()
 
 

@@ -2,10 +2,10 @@
 
 import random
 
-import numpy as np
 import pytest
 import torch
 
+import dcrfae
 from dcrfae import Corpus, config
 from dcrfae.parts.decoding import Decoding
 from dcrfae.parts.known_arcs import reachable
@@ -82,7 +82,7 @@ def test_the_e_step_goes_over_the_trees_that_have_the_known_arcs(partial, settin
 
 
 def test_the_universal_models_loss_is_that_of_the_known_arcs(partial):
-    trainer = trainer_of(partial[:15], preset="universal")
+    trainer = trainer_of(partial[:15], preset="universal", trees={"projective": True})
     model, batch = trainer.model, whole(trainer.text)
     with torch.no_grad():
         states = model.states(batch, 0)
@@ -100,6 +100,5 @@ def test_a_few_trees_teach_an_odd_scheme(preset):
     """Here the adposition heads its noun, against the prior and against all other languages."""
     words = [[f"v{n}", f"p{n}", f"n{n}"] for n in range(30)]
     few = Corpus.from_lists(words, [["VERB", "ADP", "NOUN"]] * 30, heads=[[0, 1, 2]] * 30)
-    trainer = trainer_of(few, preset=preset)
-    trainer.train_epoch(1)
-    assert np.array_equal(trainer.model.parse(trainer.text)[0], [0, 1, 2] * 30)
+    parser = dcrfae.fit(few, annotated=few, preset=preset, device="cpu")
+    assert parser.parse_corpus(few) == [[0, 1, 2]] * 30

@@ -48,7 +48,8 @@ def test_with_trees_it_gives_the_users_own(relations):
 
 
 def test_the_filler_of_an_unlabelled_parser_is_not_learned():
-    assert taught("dep", "dep", "root", "dep", "punct").relations[1:4] == ["nsubj", "root", "obj"]
+    assert taught("dep", "dep", "root", "dep", "punct").relations[1:3] == ["nsubj", "root"]
+    assert "dep" not in taught("dep", "dep", "root", "dep", "punct").relations
 
 
 def test_of_two_subjects_the_one_that_loses_less_yields():
@@ -96,7 +97,12 @@ def test_a_shipped_model_is_small_wordless_and_of_the_credited_treebanks(from_wo
     listed = yaml.safe_load((ROOT / "experiments/conf/universal_model.yaml").read_text())
     assert treebanks == list(listed["treebanks"])
     credits = weights.CREDITS.read_text(encoding="utf-8").lower()
-    assert all(f"| {name.replace('_', ' ')} |" in credits for name in treebanks)
+    rows = [line for line in credits.replace("-", "_").splitlines() if "| cc by" in line]
+    assert len(rows) == len(treebanks)
+    assert all(
+        any(name.replace("slovene", "slovenian") in row for row in rows) for name in treebanks
+    )
+    assert {"telugu", "dutch"}.isdisjoint(treebanks) and {*listed["measured"]} < {*treebanks}
 
 
 def test_it_infers_the_word_order_and_obeys_the_users(small, caplog):

@@ -13,6 +13,7 @@ from dcrfae.scoring.printed import evaluation
 from tests.support import evaluate
 
 METRICS = ["Sentences", "Tokens", "Words", "UPOS", "UAS", "LAS"]
+METRICS += ["XPOS", "UFeats", "AllTags", "Lemmas", "CLAS", "MLAS", "BLEX"]
 
 
 def write(path, *sentences):
@@ -22,8 +23,10 @@ def write(path, *sentences):
         number = 1
         for item in sentence.split(" "):
             if "/" in item:
-                form, tag, head, relation = item.replace("~", " ").split("/")
-                lines.append(f"{number}\t{form}\t_\t{tag}\t_\t_\t{head}\t{relation}\t_\t_")
+                form, tag, head, relation, *more = item.replace("~", " ").split("/")
+                lemma, xpos, feats = more or "___"
+                cells = number, form, lemma, tag, xpos, feats, head, relation, "_", "_"
+                lines.append("\t".join(map(str, cells)))
                 number += 1
             else:
                 form, count = item.split(":")
@@ -43,7 +46,10 @@ def annotated(tokens, random):
             number += 1
             head = 0 if number == count else min(count, number + random.choice([1, 1, 2]))
             tag = random.choice(["NOUN", "NOUN", "VERB", "PUNCT"])
-            items.append(f"{form}/{tag}/{head}/{random.choice(['obj', 'nmod', 'nmod:poss'])}")
+            relation = random.choice(["obj", "nmod", "nmod:poss", "nmod", "case", "punct"])
+            lemma, xpos = random.choice("aab_"), random.choice("xxx_")
+            feats = random.choice(["Case=Nom", "Case=Nom", "Case=Nom|Odd=Yes", "_"])
+            items.append("/".join([form, tag, str(head), relation, lemma, xpos, feats]))
     return " ".join(items)
 
 
@@ -98,7 +104,11 @@ def test_the_gold_words_score_as_in_the_official_scorer(tmp_path):
     assert [figures[key] for key in ("all", "las", "upos")] == pytest.approx(
         [expected[key]["f1"] for key in ("uas", "las", "upos")]
     )
-    assert figures["las"] < figures["all"] and list(figures["by_relation"]) == ["nmod", "obj"]
+    assert figures["las"] < figures["all"] and next(iter(figures["by_relation"])) == "nmod"
+    for name, own in expected.items():
+        assert figures["official"][name] == pytest.approx(own), name
+    assert figures["official"]["las_with_subtypes"]["f1"] == figures["las_with_subtypes"]
+    assert re.search(r"\nMLAS +\d", evaluation(figures))
 
 
 GOLD = (
@@ -137,7 +147,7 @@ def test_a_system_without_labels_gets_no_las_and_no_upos(gold, tmp_path):
     bare = (re.sub(r"/\w+/(\d)/\w+", r"/_/\1/dep", sentence) for sentence in SYSTEM)
     figures = evaluate(gold, write(tmp_path / "system.conllu", *bare))
     assert (figures["all"], figures["las"], figures["upos"]) == (800 / 11, None, None)
-    assert not re.search("LAS|UPOS|relation", evaluation(figures))
+    assert not re.search("LAS|UPOS|Lemmas|relation", evaluation(figures))
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,8 @@ def test_gold_files_keep_what_treebanks_really_have():
 def test_placeholders_beside_real_trees_are_named_and_set_aside(universal_file, tmp_path, caplog):
     zeros = "We/PRON/0/_ slept/VERB/0/_ well/ADV/0/_"
     path = conllu(tmp_path / "in.conllu", GOOD, zeros, "Gulls/NOUN/2/dep left/VERB/0/root")
-    assert [(s.heads[0], s.relations[0]) for s in given(path)] == [(2, "nsubj"), (2, "_")]
+    assert [s.heads[0] for s in given(path)] == [2, None, 2]
+    assert [s.relations[0] for s in given(path)] == ["nsubj", "_", "_"]
     assert f"has head 0, in 1 sentence; the first is in {path}, line 6" in caplog.text
     assert f"'dep' throughout, in 1 sentence; the first is in {path}, line 10" in caplog.text
     filled = parse(universal_file, path, tmp_path / "out.conllu", keep=True)

@@ -7,16 +7,22 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from dcrfae.core.arrays import Ints
 from dcrfae.core.tensors import Tensors
+from dcrfae.corpus.heads import UNKNOWN
 from dcrfae.parts import randomness
 from dcrfae.parts.batch import Batch
 from dcrfae.steps.descent import Descent
 from dcrfae.steps.neural_parser.loss import buckets, loss
 from dcrfae.steps.neural_parser.network import Dropout
-from dcrfae.steps.neural_parser.schedule import BATCH
 from dcrfae.steps.neural_parser.trainer import NeuralTrainer
 
-_FACTORS = {"spellings": 5, "relations": 3}  # these layers have the most that is new to learn
+_OF_RELATIONS = 3  # their layer has much that is new to learn, and so a higher learning rate
+_HOLDING_OUT = 0.6  # the share of the steps after which it learns from the held-out sentences too
+_PATIENCE = 4  # reviews without a better LAS on those, after which it ends early
+_CLOSING = 0.15  # the share of the steps that it then still takes
+_STRETCH = 10  # sentences that are held out together, since words recur in a passage
+_WITH_TAGS = 3  # one batch in so many has the right tags, if the parser is to read given ones
 
 
 class Finetuning:
@@ -29,31 +35,85 @@ class Finetuning:
         self.order_seed = int(torch.randint(2**62, (), generator=self.generator))
         if device.type != "cpu":
             self.generator = torch.Generator(device).manual_seed(seed)
-        self.descent = Descent(trainer.model.networks[run], trainer.steps, trainer.lr, _FACTORS)
-        self.losses = self._losses()
+        factors = {"spellings": trainer.plan.factor_of_spellings, "relations": _OF_RELATIONS}
+        self.descent = Descent(trainer.model.networks[run], trainer.steps, trainer.lr, factors)
+        self.held_out = _held_out(trainer)
+        self.holds_out_until = round(_HOLDING_OUT * trainer.steps) if len(self.held_out) else 0
+        self.reviews: list[float] = []  # LAS on the held-out sentences
+        self.losses, self.loss = self._losses(), 0.0
+
+    @property
+    def is_holding_out(self) -> bool:
+        return self.descent.done <= self.holds_out_until
 
     def advance(self) -> float:
-        """Take a step, and return its loss, which is about that of one word."""
-        return self.descent.step(self.losses)
+        """Take a step unless it has ended, and return the last loss, which is about one word's."""
+        if self.descent.done < self.descent.last:
+            self.loss = self.descent.step(self.losses)
+        return self.loss
+
+    def review(self) -> float:
+        """Return its last LAS on the held-out sentences, and end early if that no longer rises."""
+        if self.is_holding_out:
+            self.reviews.append(self._las())
+            if np.argmax(self.reviews) < len(self.reviews) - _PATIENCE:
+                self.holds_out_until = self.descent.done
+                self.descent.close_within(round(_CLOSING * self.trainer.steps))
+        return self.reviews[-1]
 
     def state(self) -> Tensors:
-        return self.descent.state() | {"generator": self.generator.get_state()}
+        own = torch.tensor([self.holds_out_until, self.loss, *self.reviews], dtype=torch.float64)
+        return self.descent.state() | {"generator": self.generator.get_state(), "reviews": own}
 
     def restore(self, tensors: Tensors) -> None:
         saved = tensors.pop("generator")
         if saved.shape == self.generator.get_state().shape:  # not so on another kind of device
             self.generator.set_state(saved)
+        until, self.loss, *self.reviews = tensors.pop("reviews").tolist()
+        self.holds_out_until = int(until)
         self.descent.restore(tensors)
 
     def _losses(self) -> Iterator[Tensor]:
         trainer, model = self.trainer, self.trainer.model
-        dropout = Dropout(trainer.settings.variant.corruptions.get("feature", 0), self.generator)
-        for chosen in islice(self._batches(), self.descent.done, None):
-            batch = Batch.of(trainer.text, chosen[None], model.device)
+        rate = trainer.settings.variant.corruptions.get("feature", 0)
+        rate = min(rate * trainer.plan.factor_of_dropout, max(rate, 0.5))
+        dropout = Dropout(rate, self.generator)
+        for chosen in self._batches():
+            has_tags = self.descent.done % _WITH_TAGS == 0
+            text = trainer.with_tags if trainer.with_tags and has_tags else trainer.text
+            batch = Batch.of(text, chosen[None], model.device)
             states, network = model.states(batch, self.run, dropout), model.networks[self.run]
-            yield loss(network, states, batch, trainer.targets, model.decoding) / BATCH
+            yield loss(network, states, batch, trainer.targets, model.decoding) / trainer.plan.batch
 
-    def _batches(self) -> Iterator[np.ndarray]:
+    def _batches(self) -> Iterator[Ints]:
+        """Yield those from the present step on."""
+        annotated, descent = self.trainer.annotated, self.descent
+        fewer = islice(self._shuffled(np.setdiff1d(annotated, self.held_out)), descent.done, None)
+        while descent.done < self.holds_out_until:
+            yield next(fewer)
+        yield from islice(self._shuffled(annotated), descent.done - self.holds_out_until, None)
+
+    def _shuffled(self, sentences: Ints) -> Iterator[Ints]:
         random = np.random.default_rng(self.order_seed)
         while True:
-            yield from buckets(self.trainer.annotated, self.trainer.text.lengths, BATCH, random)
+            yield from buckets(
+                sentences, self.trainer.text.lengths, self.trainer.plan.batch, random
+            )
+
+    @torch.no_grad()
+    def _las(self) -> float:
+        trainer, model = self.trainer, self.trainer.model
+        text, words = trainer.text.select(self.held_out), trainer.text.word_indices(self.held_out)
+        with model.remembering(text):
+            heads = model.parse(text)[self.run]
+            relations = model.label_scores(text, heads, self.run).relations.argmax(1)
+        pairs = (heads, trainer.targets.heads[words]), (relations, trainer.targets.relations[words])
+        is_right = np.all([(ours == theirs) | (theirs == UNKNOWN) for ours, theirs in pairs], 0)
+        return 100 * float(is_right[trainer.annotation.is_known[words]].mean())
+
+
+def _held_out(trainer: NeuralTrainer) -> Ints:
+    """Choose evenly spread stretches of the annotated sentences."""
+    share = trainer.plan.held_out / max(trainer.known, 1)
+    is_chosen = (np.arange(len(trainer.annotated)) // _STRETCH + 1) * share % 1 < share
+    return trainer.annotated[is_chosen]

@@ -4,7 +4,9 @@ All of it means the same in any language, except the spelling, which only the us
 """
 
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import repeat
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 from zlib import crc32
@@ -13,7 +15,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from dcrfae.core.arrays import Array, Ints, each_distinct
+from dcrfae.core.arrays import Array, Ints, Remembered, each_distinct
 from dcrfae.corpus.sentences import BLANK, UNIVERSAL_TAGS
 from dcrfae.parts.batch import Batch, send
 from dcrfae.word_classes.text import Inventory, Text
@@ -42,6 +44,8 @@ SIGNS = 20  # eight kinds of mark before a word, eight after it, and four shapes
 
 _ALIKE = {"Case=Erg": "Case=Nom"}  # both mark a subject
 _MOST_FEATURES, _SPELLINGS = 6, 9
+_RUNS = 12  # of three characters, from a word's end
+_MOST_ENTRIES = 40_000  # of a vocabulary that has characters
 _NO_MARK, _COMMA, _DASH, _OPENING, _CLOSING, _QUOTE, _COLON, _OTHER = range(8)
 
 
@@ -58,9 +62,17 @@ class Inputs(NamedTuple):
 
 
 class InputBuilder:
-    def __init__(self, inventory: Inventory, vocabulary: Sequence[str]) -> None:
-        self.inventory = inventory
+    def __init__(
+        self,
+        inventory: Inventory,
+        vocabulary: Sequence[str],
+        lemmas: Mapping[str, str] | None = None,
+    ) -> None:
+        """With `lemmas`, it reads a word's lemma and its characters, beside its affixes."""
+        self.inventory, self.lemmas = inventory, lemmas
+        self.width = _SPELLINGS if lemmas is None else _SPELLINGS + _RUNS + 3
         self.places = {entry: place for place, entry in enumerate(vocabulary, 1)}
+        self._places_of = Remembered(self._numbered)
         self._known = WeakKeyDictionary[Text, Ints]()
 
     def __call__(self, batch: Batch) -> Inputs:
@@ -75,7 +87,7 @@ class InputBuilder:
             own = table.take(places, 0, mode="clip") * is_word[..., None]
             return send(torch.from_numpy(own), batch.device)
 
-        widths = [1, 1, 3, _MOST_FEATURES, len(AGREEING), _SPELLINGS]
+        widths = [1, 1, 3, _MOST_FEATURES, len(AGREEING), self.width]
         inputs = Inputs(*rows(self._known[text]).split(widths, -1))
         return (
             inputs
@@ -90,19 +102,44 @@ class InputBuilder:
         after[ends[after[ends] == _OTHER]] = _NO_MARK  # some treebanks have no full stops
         shapes = each_distinct(lambda form: form[:1].isupper() + 2 * form[:1].isdigit(), text.forms)
         shapes[starts] &= 2  # a capital says nothing there
-        spellings = np.zeros((len(tags), _SPELLINGS), np.int64)
+        spellings = np.zeros((len(tags), self.width), np.int64)
         if self.places:
-            spellings = each_distinct(
-                lambda word: [self.places.get(entry, 0) for entry in _spellings(*word)],
-                _words(text, self.inventory),
-            )
+            spellings = each_distinct(self._places_of.__getitem__, _words(text, self.inventory))
         morphology = each_distinct(_morphology, text.feats)
         columns = tags, text.marks_before, before, after + 8, shapes + 16, morphology, spellings
         return np.column_stack(columns)
 
+    def _numbered(self, word: tuple[str, str, str]) -> Array:
+        entries = _spellings(*word)
+        if self.lemmas is not None:
+            entries += _characters(word[0], self.lemmas)
+        places = np.zeros(self.width, np.int32)
+        places[: len(entries)] = list(map(self.places.get, entries, repeat(0)))
+        return places
 
-def vocabulary_of(text: Text, inventory: Inventory) -> list[str]:
-    return sorted({entry for word in set(_words(text, inventory)) for entry in _spellings(*word)})
+
+def vocabulary_of(
+    texts: Sequence[Text], inventory: Inventory, lemmas: Mapping[str, str] | None
+) -> list[str]:
+    """Where it has characters, an entry must occur twice, or it could only be learned by heart."""
+    if lemmas is None:
+        words = {word for text in texts for word in _words(text, inventory)}
+        return sorted({entry for word in words for entry in _spellings(*word)})
+    counts = Counter[str]()
+    for text in texts:
+        own = Counter[str]()
+        for word, count in Counter(_words(text, inventory)).items():
+            own.update(dict.fromkeys(_spellings(*word) + _characters(word[0], lemmas), count))
+        counts |= own
+    return sorted(entry for entry, count in counts.most_common(_MOST_ENTRIES) if count > 1)
+
+
+def lemmas_of(words: list[str], lemmas: list[str]) -> dict[str, str]:
+    """Give each word its commonest lemma, if another word has that lemma too."""
+    pairs = Counter(pair for pair in zip(words, lemmas, strict=True) if pair[1] != BLANK)
+    commonest = dict(pair for pair, _ in reversed(pairs.most_common()))
+    sharing = Counter(commonest.values())
+    return {word: lemma for word, lemma in commonest.items() if sharing[lemma] > 1}
 
 
 def _words(text: Text, inventory: Inventory) -> list[tuple[str, str, str]]:
@@ -123,6 +160,13 @@ def _spellings(word: str, tag: str, feats: str) -> list[str]:
         f"{tag}\t~{last_sound}",
         f"{tag}\t|{'|'.join(sorted(feats.split('|')))}",
     ]
+
+
+def _characters(word: str, lemmas: Mapping[str, str]) -> list[str]:
+    letters = f"<{unicodedata.normalize('NFD', word)}>"
+    runs = [letters[end - 3 : end] for end in range(len(letters), max(len(letters) - _RUNS, 2), -1)]
+    others = f"\t={lemmas.get(word, word)}", f"\t-{letters[-5:]}", f"\t{letters[:7]}-"
+    return [*others, *(f"\t~{run}" for run in runs)]
 
 
 def _morphology(feats: str) -> list[int]:

@@ -19,3 +19,8 @@ keys:
   model.guidelines:
     text: Whether UD's relations [keep to its rules](../guide/correcting.md#valid-ud).
     model: [universal]
+  model.compact:
+    text: >-
+      `true` trains a large treebank several times faster, and less well. The network stays small, reads
+      only a word's affixes and has projective trees, and XPOS, FEATS and capitals are not learned.
+    model: [universal]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,21 +14,26 @@ from dcrfae import config
 from dcrfae.core.arrays import Array, Ints
 from dcrfae.core.fields import NUMBER
 from dcrfae.core.generators import Initialising
+from dcrfae.core.loglinear import LogLinear
 from dcrfae.core.summary import Summary
-from dcrfae.core.tensors import Tensors, prefixed, under
+from dcrfae.core.tensors import Tensors, as_arrays, as_tensors, prefixed, under
 from dcrfae.parts import randomness
 from dcrfae.parts.batch import Batch, by_length
 from dcrfae.parts.decoders.decoder import Decoder, Output
-from dcrfae.parts.decoding import Scores
+from dcrfae.parts.decoding import Decoding, Scores
+from dcrfae.parts.tree_counts import OneTree
 from dcrfae.steps import word_order
+from dcrfae.steps.morphology.analyses import Analyses
 from dcrfae.steps.neural_parser.inputs import InputBuilder
+from dcrfae.steps.neural_parser.loss import head_scores
 from dcrfae.steps.neural_parser.network import Dropout, Network, States
 from dcrfae.steps.parsing.model import Blueprint, Model
 from dcrfae.steps.parsing.relations import RelationSet
 from dcrfae.steps.tagger.networks import TAGS
 from dcrfae.word_classes.text import Inventory, Text
 
-_NETWORK = "network/"  # starts the names of its tensors
+_NETWORK, _MARKS = "network/", "marks/"  # start the names of their tensors
+_LOCAL = 0.6  # the share of a word's own choice in its posteriors, where arcs may cross
 _SMOOTHING = 0.1
 _REMEMBERED = 50_000  # words, of over a kilobyte each
 
@@ -41,7 +47,18 @@ class Structure:
     decoder_weight: float
     calibration: list[float]  # the slope and the shift of a posterior's log-odds
     reads_tagger: bool  # whether it reads the tagger's output, and corrects its tags
-    vectors: int  # how many components of a pretrained encoder's vectors it reads
+    vectors: int  # how many columns follow that output: an encoder's vectors, and analyses' parts
+    analyses: list[list[str]]  # those that it chooses among, if it corrects them
+    lemmas: dict[str, str] | None  # by word; None if it reads neither lemmas nor characters
+    may_cross: bool
+
+
+class LabelScores(NamedTuple):
+    """Each has a row for each word. Those that the network does not predict are 0."""
+
+    relations: Array  # as log-probabilities
+    tags: Array
+    parts: Array  # as log-odds
 
 
 class NeuralModel(Model):
@@ -60,25 +77,33 @@ class NeuralModel(Model):
         "calibration": list,
         "reads_tagger": bool,
         "vectors": int,
+        "analyses": list,
+        "lemmas": dict | None,
+        "may_cross": bool,
     }
     structure: Structure
     sides: Tensor  # [runs, relations]; see `word_order`
+    marks: LogLinear | None = None  # ranks the heads of punctuation, for all runs
 
     def __init__(self, structure: Structure, blueprint: Blueprint) -> None:
         super().__init__(structure, blueprint)
         self.inventory = blueprint.inventory
-        self.reader = InputBuilder(blueprint.inventory, structure.vocabulary)
+        self.reader = InputBuilder(blueprint.inventory, structure.vocabulary, structure.lemmas)
+        self.analyses = Analyses(structure.analyses)
         self._remembered = WeakKeyDictionary[Text, dict[tuple[int, bytes], States]]()
         self.networks: list[Network] = []
         for seed in blueprint.seeds:
             with Initialising(randomness.seed_for(seed, "network")):
-                sizes = len(structure.relations.names), len(structure.vocabulary)
-                self.networks.append(
-                    Network(structure.width, *sizes, structure.reads_tagger, structure.vectors)
-                )
+                sizes = structure.width, len(structure.relations.names), len(structure.vocabulary)
+                inputs = structure.reads_tagger, structure.vectors, self._parts
+                self.networks.append(Network(*sizes, *inputs))
         self.add_module("copies", nn.ModuleList(self.networks))
         self.decoder = Decoder(blueprint.inventory, self.runs, _SMOOTHING, [], stops=True)
         self.sides = torch.from_numpy(np.tile(word_order.unknown_sides(), (self.runs, 1)))
+
+    @property
+    def _parts(self) -> int:
+        return self.analyses.parts.shape[1] if self.analyses.triples else 0
 
     def states(self, batch: Batch, run: int, dropout: Dropout | None = None) -> States:
         """Encode a batch whose sentences are all this run's."""
@@ -91,6 +116,9 @@ class NeuralModel(Model):
     @contextmanager
     def remembering(self, text: Text) -> Iterator[None]:
         """Let one pass of the network serve the text's trees, their confidence and its labels."""
+        if text in self._remembered:
+            yield
+            return
         if len(text.classes) <= _REMEMBERED:
             self._remembered[text] = {}
         try:
@@ -113,17 +141,33 @@ class NeuralModel(Model):
         return self.with_decoder(self.phi(batch), batch)
 
     @torch.no_grad()
-    def label_scores(self, text: Text, heads: Ints, run: int = 0) -> tuple[Array, Array]:
-        """Score each word's relations, as log-probabilities, and its tags if it corrects them."""
-        of_relations = np.zeros((len(heads), len(self.structure.relations.names)), np.float32)
-        of_tags = np.zeros((len(heads), len(TAGS)), np.float32)
+    def posteriors(self, batch: Batch) -> Tensor:
+        """Where arcs may cross, each word's own choice of a head counts beside the trees'."""
+        marginals = super().posteriors(batch)
+        if not self.structure.may_cross:
+            return marginals
+        scores = self.prior.in_parsing(self.phi(batch), batch)
+        if batch.text.allowed is not None:
+            scores = batch.allowing(scores, batch.text.allowed)
+        return marginals.lerp(head_scores(scores, batch).softmax(1) * batch.is_arc, _LOCAL)
+
+    def best(self, batch: Batch, scores: Scores, parsing: bool = False) -> OneTree:
+        if not (parsing and self.structure.may_cross):
+            return super().best(batch, scores, parsing)
+        return OneTree(batch, Decoding(projective=False).trees(batch, scores, True).argmax())
+
+    @torch.no_grad()
+    def label_scores(self, text: Text, heads: Ints, run: int = 0) -> LabelScores:
+        sizes = len(self.structure.relations.names), len(TAGS), self._parts
+        found = LabelScores(*(np.zeros((len(heads), size), np.float32) for size in sizes))
         for batch in by_length(text, 1, self.device):
             words, states = text.word_indices(batch.chosen[0]), self.states(batch, run)
-            scores = self.networks[run].relation_scores(states, batch.padded(heads[words]))
-            of_relations[words] = scores[batch.is_word].log_softmax(1).cpu().numpy()
-            if states.tags is not None:
-                of_tags[words] = states.tags[batch.is_word].cpu().numpy()
-        return of_relations, of_tags
+            relations = self.networks[run].relation_scores(states, batch.padded(heads[words]))
+            scores = relations.log_softmax(2), states.tags, states.parts
+            for table, own in zip(found, scores, strict=True):
+                if own is not None:
+                    table[words] = own[batch.is_word].cpu().numpy()
+        return found
 
     def summary(self, run: int, inventory: Inventory) -> Summary:
         return self.decoder.summary(run, inventory)
@@ -131,9 +175,12 @@ class NeuralModel(Model):
     def state(self, run: int) -> Tensors:
         weights = {k: v.cpu().clone() for k, v in self.networks[run].state_dict().items()}
         own = prefixed(_NETWORK, weights) | {"sides": self.sides[run].clone()}
+        own |= prefixed(_MARKS, as_tensors(self.marks.state()) if self.marks else {})
         return own | self.decoder.state(run)
 
     def assign(self, run: int, tensors: Tensors) -> None:
         self.networks[run].load_state_dict(under(_NETWORK, tensors))
         self.sides[run] = tensors["sides"]
+        if marks := under(_MARKS, tensors):
+            self.marks = LogLinear.from_state(as_arrays(marks))
         self.decoder.assign(run, tensors)

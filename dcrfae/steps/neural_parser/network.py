@@ -30,6 +30,7 @@ class States(NamedTuple):
     as_child: Tensor
     shapes: Tensor  # [head, child]
     tags: Tensor | None  # [batch, n + 1, tags], as scores, if the network reads a tagger
+    parts: Tensor | None  # [batch, n + 1, parts of an analysis], as log-odds
 
 
 class Dropout(NamedTuple):
@@ -48,7 +49,11 @@ class Dropout(NamedTuple):
 
 
 class Network(nn.Module):
-    """One that `reads_tagger` takes the tagger's output in place of tags, and corrects it."""
+    """One that `reads_tagger` takes the tagger's output in place of tags, and corrects it.
+
+    After that output come further `vectors`. The last `parts` of those are the probabilities of
+    each word's analysis, which it corrects too.
+    """
 
     def __init__(
         self,
@@ -57,6 +62,7 @@ class Network(nn.Module):
         spellings: int = 0,
         reads_tagger: bool = False,
         vectors: int = 0,
+        parts: int = 0,
     ) -> None:
         super().__init__()
         self.tags, self.gates = (
@@ -88,6 +94,9 @@ class Network(nn.Module):
         self.vectors = nn.Linear(vectors, width, bias=False) if vectors else None
         if self.vectors:
             nn.init.zeros_(self.vectors.weight)
+        self.parts = nn.Linear(3 * width, parts) if parts else None
+        if self.parts:
+            nn.init.zeros_(self.parts.weight)
 
     @classmethod
     def for_ud(cls, width: int, reads_tagger: bool) -> Self:
@@ -126,12 +135,12 @@ class Network(nn.Module):
             agrees = torch.where(values == values.mT, has_value, -has_value) * has_value.mT
             arcs = arcs + agrees * (of_head[..., kind, None] + of_child[:, kind, None])
         is_arc = (is_word | (position == 0))[..., None] & is_word[:, None] & (offset != 0)
-        corrected = None
-        if inputs.tagger_output is not None:
-            corrected = (inputs.tagger_output[..., :_PREDICTED] + 1e-3).log() + self.corrections(
-                words
-            ) / 4
-        return States(arcs * is_arc, for_relations[0], for_relations[1], shapes, corrected)
+        corrected = parts = None
+        if (output := inputs.tagger_output) is not None:
+            corrected = (output[..., :_PREDICTED] + 1e-3).log() + self.corrections(words) / 4
+            if self.parts:
+                parts = output[..., -self.parts.out_features :].logit(1e-3) + self.parts(words) / 4
+        return States(arcs * is_arc, for_relations[0], for_relations[1], shapes, corrected, parts)
 
     def relation_scores(self, states: States, heads: Tensor) -> Tensor:
         """Score the relations of each word's arc from its head, as `[batch, n + 1, relations]`."""

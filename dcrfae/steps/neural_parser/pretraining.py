@@ -32,6 +32,7 @@ from dcrfae.word_classes.text import Inventory, Text
 _LENGTHS = 3, 50  # the fewest and the most words of a sentence that is used
 _MOST = 3000  # sentences of a treebank
 _SAMPLE = 1500  # words that share one word order
+_AMPLE = 6000  # words; a smaller treebank gives smaller samples, or it would be learned by heart
 _BATCH = 500  # words
 
 
@@ -83,7 +84,7 @@ def _usable(corpus: Corpus) -> list[Sentence]:
 def _batches(
     treebanks: list[list[Sentence]], settings: Recipe, device: torch.device
 ) -> Iterator[tuple[Batch, Inputs, Array, Targets]]:
-    """Round after round of samples, as large from a small treebank as from a large one."""
+    """Round after round of samples, one size for all treebanks that are ample."""
     random, generator = Random(settings.seed), np.random.default_rng(settings.seed)
     while True:
         samples = [_sample(own, settings.reordered, random) for own in treebanks * 2]
@@ -118,7 +119,8 @@ def _tagged_batches(
     )
     told = np.repeat([example.told for example in examples], counts, 0)
     sides = np.repeat([example.sides for example in examples], counts, 0)
-    chances = np.repeat([_SAMPLE / len(example.text.classes) for example in examples], counts)
+    sizes = [max(len(example.text.classes), _AMPLE) for example in examples]
+    chances = np.repeat(_SAMPLE / np.array(sizes), counts)
     while True:
         sample = np.flatnonzero(generator.random(len(text)) < chances / 2)
         for chosen in buckets(sample, text.lengths, _BATCH, generator):
@@ -140,7 +142,8 @@ def _joined(texts: list[Text]) -> Text:
 
 
 def _sample(treebank: list[Sentence], reordered: float, random: Random) -> list[Sentence]:
-    count = _SAMPLE * len(treebank) // sum(len(sentence.rows) for sentence in treebank)
+    words = sum(len(sentence.rows) for sentence in treebank)
+    count = max(_SAMPLE * len(treebank) // max(words, _AMPLE), 1)
     sample = random.choices(treebank, k=count)
     if random.random() >= reordered:
         return sample

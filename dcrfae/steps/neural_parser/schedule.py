@@ -1,25 +1,45 @@
 """What depends on how many words have a known head or relation. All was chosen on dev sets."""
 
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 
-BATCH = 250  # words
+_BATCH = 250  # words
 _HUNDRED_TREES = 1700  # words
-_PASSES = 6  # the least, which only a large treebank comes down to
+_LARGE = 6000  # words; from here on the network is wider, and some sentences are held out
+_WIDE = 128
+_PASSES = 6  # the least, which only a very large treebank comes down to
 # Known words, slope and shift: logistic regressions over up to twelve languages.
 _CALIBRATIONS = [(0, 0.46, -0.4), (300, 0.35, -0.43), (1500, 0.36, -0.35), (7000, 0.48, -0.1)]
-_FROM_WORDS = [(0, 0.62, -0.58), (300, 0.36, -0.58), (1500, 0.41, -0.49)]
+_FROM_WORDS = [(0, 0.62, -0.58), (300, 0.36, -0.58), (1500, 0.38, -0.55), (20_000, 0.55, -0.4)]
 
 
-def steps(known: int, words: int) -> int:
-    """`words` are all those of the annotated sentences."""
-    return round(max(3 * sqrt(known), _PASSES * words / BATCH))
+class Plan(NamedTuple):
+    """How the network is trained."""
+
+    steps: int  # at most
+    batch: int  # words
+    share_of_lr: float
+    factor_of_spellings: float  # their learning rate, as a multiple of the other layers'
+    factor_of_dropout: float = 1
+    width: int = 0  # at least
+    held_out: int = 0  # words, by which training stops
 
 
-def share_of_lr(known: int) -> float:
-    """A few trees should not move the network far."""
-    return float(min((known / _HUNDRED_TREES) ** 0.3, 1.3))
+def plan(known: int, words: int, is_compact: bool) -> Plan:
+    """`words` are all those of the annotated sentences.
+
+    A few trees should not move the network far. Many would let it learn their spellings by heart.
+    """
+    steps, size = max(3 * sqrt(known), _PASSES * words / _BATCH), max(known, 1) / _HUNDRED_TREES
+    if is_compact:
+        return Plan(round(steps), _BATCH, min(size**0.3, 1.3), 5)
+    steps = max(steps, min(known / 10, 14 * sqrt(known)))
+    spellings = float(np.clip(1.5 * size**-0.7, 0.3, 2.5))
+    if known < _LARGE:
+        return Plan(round(steps), _BATCH, min(size**0.3, 1.1), spellings)
+    return Plan(round(steps / 2), 2 * _BATCH, 0.9, spellings, 4 / 3, _WIDE, min(known // 16, 3000))
 
 
 def share_of_decoder(known: int, reads_tagger: bool) -> float:

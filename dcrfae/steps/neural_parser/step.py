@@ -2,14 +2,21 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Self
 
 import numpy as np
 
 from dcrfae.core.arrays import Array, Flags, Ints
+from dcrfae.core.tensors import Tensors
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.heads import prune
+from dcrfae.corpus.sentences import BLANK
 from dcrfae.corpus.universal_tags import PUNCT
+from dcrfae.steps.base import Fields, Runtime
+from dcrfae.steps.morphology.step import GIVEN, PARTS
 from dcrfae.steps.neural_parser.labelling import external_tags, label, tags_for_tree
+from dcrfae.steps.neural_parser.marks import Trees, with_marks_placed
 from dcrfae.steps.neural_parser.model import NeuralModel
 from dcrfae.steps.parsing.relations import RelationSet
 from dcrfae.steps.parsing.step import TreeStep, Voter
@@ -27,7 +34,13 @@ class NeuralParser(TreeStep):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.model.structure.reads_tagger:
-            self.provides |= {"upos"}
+            self.provides |= {"upos", *self.model.analyses.filled}
+
+    @classmethod
+    def from_state(cls, fields: Fields, tensors: Tensors, runtime: Runtime) -> Self:
+        step = super().from_state(fields, tensors, runtime)
+        step.model.structure.may_cross &= not runtime.projective
+        return step
 
     @property
     def relations(self) -> RelationSet:
@@ -50,6 +63,31 @@ class NeuralParser(TreeStep):
         with self.model.remembering(classified.text):
             return super().filled(corpus, classified, confidence, voters)
 
+    def trees(
+        self,
+        corpus: Corpus,
+        classified: Classified,
+        confidence: bool = False,
+        voters: Sequence[Voter] = (),
+    ) -> tuple[Ints, Array]:
+        """The marks that the rule has attached are then moved to where the user would put them."""
+        (text, is_mark, _), model = classified, self.model
+        with model.remembering(text):
+            heads, sureness = super().trees(corpus, classified, confidence, voters)
+            if not (model.marks or model.structure.may_cross) or not len(text.classes):
+                return heads, sureness
+            scores = model.label_scores(text, prune(heads, corpus, ~is_mark), self.run)
+        relations, tags = np.full((2, len(heads)), PUNCT, object)
+        relations[~is_mark] = np.array(self.relations.names, object)[scores.relations.argmax(1)]
+        tags[~is_mark] = np.array(self.classifier.inventory.universal, object)[text.classes]
+        given = np.array(corpus.relations, object)
+        is_free = is_mark & (heads > 0) & (np.array(corpus.heads, object) == BLANK)
+        is_free[(heads + corpus.per_word(corpus.offsets[:-1]) - 1)[heads > 0]] = False
+        trees = Trees(
+            corpus, heads, np.where(given == BLANK, relations, given), tags, is_mark, is_free
+        )
+        return with_marks_placed(trees, model.marks), sureness
+
     def calibrated(self, posteriors: Array) -> Array:
         (slope, shift), clipped = self.model.structure.calibration, posteriors.clip(1e-6, 1 - 1e-6)
         return np.asarray(1 / (1 + np.exp(-slope * np.log(clipped / (1 - clipped)) - shift)))
@@ -65,7 +103,7 @@ class NeuralParser(TreeStep):
 
         among_words = prune(heads, corpus, is_word)
         given, feats = (np.array(c, object)[is_word] for c in (corpus.relations, corpus.feats))
-        scores, of_tags = self.model.label_scores(text, among_words, self.run)
+        scores, of_tags, of_parts = self.model.label_scores(text, among_words, self.run)
         tags = np.array(self.classifier.inventory.universal, object)[text.classes]
         if text.tagger_output is not None:
             if relations.rules:
@@ -73,6 +111,13 @@ class NeuralParser(TreeStep):
             is_certain = text.tagger_output[:, : len(TAGS)].max(1) == 1
             tags = np.where(is_certain, tags, np.array(TAGS, object)[of_tags.argmax(1)])
             columns["upos"][is_word] = tags
+        if (analyses := self.model.analyses).filled:
+            for name, cells in analyses.best(
+                of_parts, tags, *corpus.arrays[GIVEN][is_word].T
+            ).items():
+                columns[name] = np.array(corpus.column(name), object)
+                columns[name][is_word] = cells
+            feats = columns["feats"][is_word] if "feats" in columns else feats
         found = label(scores, text, among_words, external_tags(tags, feats), relations, given)
         is_right = (among_words == 0) == (heads[is_word] == 0)  # not so under a root mark
         columns["deprel"][np.flatnonzero(is_word)[is_right]] = found[is_right]
@@ -80,5 +125,9 @@ class NeuralParser(TreeStep):
 
 
 def tagged_text(corpus: Corpus, punctuation: Flags) -> Text:
-    """Make the text of a corpus on which the tagger has left its output."""
-    return with_tagger_output(words_of(corpus, punctuation), corpus.arrays[OUTPUT][~punctuation])
+    """Make the text of a corpus on which the tagger and any morphology have left their output."""
+    text, output = words_of(corpus, punctuation), corpus.arrays[OUTPUT][~punctuation]
+    if PARTS in corpus.arrays:
+        text = replace(text, feats=np.array(corpus.feats, object)[~punctuation])
+        output = np.column_stack([output, corpus.arrays[PARTS][~punctuation]])
+    return with_tagger_output(text, output)

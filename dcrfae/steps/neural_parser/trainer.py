@@ -1,44 +1,46 @@
 """Builds the neural parser's model from its first weights, and fits its decoder to the text."""
 
 import logging
-import math
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from dcrfae import config
+from dcrfae.core.arrays import Array
 from dcrfae.core.errors import InputError
-from dcrfae.core.tensors import Tensors
 from dcrfae.corpus.annotation import Annotation
-from dcrfae.corpus.relations import base, follows_ud, universal_dependencies
+from dcrfae.corpus.relations import universal_dependencies
 from dcrfae.corpus.sentences import BLANK
 from dcrfae.parts import randomness
 from dcrfae.parts.batch import Batch
 from dcrfae.parts.decoders.decoder import Output
 from dcrfae.parts.tree_counts import ExpectedTree
 from dcrfae.steps import weights, word_order
+from dcrfae.steps.morphology.analyses import OPEN
+from dcrfae.steps.morphology.step import GIVEN, RIGHT_PARTS
 from dcrfae.steps.neural_parser import schedule
 from dcrfae.steps.neural_parser.inferred_order import infer_sides
-from dcrfae.steps.neural_parser.inputs import vocabulary_of
+from dcrfae.steps.neural_parser.inputs import lemmas_of, vocabulary_of
 from dcrfae.steps.neural_parser.loss import Targets
 from dcrfae.steps.neural_parser.model import NeuralModel, Structure
 from dcrfae.steps.neural_parser.network import Network
+from dcrfae.steps.neural_parser.starting import extended, start_from, start_from_saved
 from dcrfae.steps.parsing.model import Posteriors
 from dcrfae.steps.parsing.relations import RelationSet
 from dcrfae.steps.parsing.trainer import Figures, Task, Trainer
-from dcrfae.steps.tagger.tagger import OUTPUTS
+from dcrfae.steps.tagger.tagger import OUTPUTS, make_certain, numbered, with_tagger_output
 from dcrfae.word_classes.text import Inventory, Text
 
 log = logging.getLogger(__name__)
 
 _WIDTH = 64  # of a network that starts from nothing
 _DECODER_PASSES = 3
-_UNTAUGHT = "spellings.", "vectors."  # the layers that only the user's trees teach
-_UNSEEN = 0.5  # sightings of a plain relation of which only subtypes were seen
+_CROSSING = 0.004, 2  # arcs may cross if at least this share and number of the user's do
 
 
 @dataclass
@@ -47,6 +49,7 @@ class Options:
     text_words: int
     decoder_weight: float
     guidelines: bool
+    compact: bool
 
     def __post_init__(self) -> None:
         config.at_least(1, "model.", self, "text_words")
@@ -62,7 +65,9 @@ class NeuralTrainer(Trainer):
     model_class, takes_annotation = NeuralModel, True
     model: NeuralModel
 
-    def __init__(self, task: Task) -> None:
+    def __init__(
+        self, task: Task, analyses: Sequence[list[str]] = (), may_cross: bool = True
+    ) -> None:
         super().__init__(task)
         options, inventory = task.options(Options), task.blueprint.inventory
         _check(task.settings, inventory)
@@ -76,33 +81,61 @@ class NeuralTrainer(Trainer):
         self.annotation = text.annotation or Annotation.unknown(len(text.classes))
         self.annotated = np.flatnonzero(text.count(self.annotation.is_known))
         self.known = known = int(self.annotation.is_known.sum())
-        self.steps = schedule.steps(known, int(text.lengths[self.annotated].sum()))
-        self.lr = task.settings.lr * schedule.share_of_lr(known)
+        self.plan = plan = schedule.plan(
+            known, int(text.lengths[self.annotated].sum()), options.compact
+        )
+        self.steps, self.lr = plan.steps, task.settings.lr * plan.share_of_lr
         if self.source is None and self.saved is None:
             if not known:
                 raise InputError("model.weights=null needs data.annotated, or it knows nothing")
             self.steps, self.lr = 2 * self.steps, 2 * task.settings.lr
 
+        assert text.corpus is not None
+        trees, narrow = text.select(self.annotated), _WIDTH
+        if self.source:
+            narrow = self.source.tags.embedding_dim
+        lemmas = None
+        if not options.compact:
+            lemmas = lemmas_of(
+                trees.types(), _of_words(trees, text.corpus.column("lemma")).tolist()
+            )
+        # A parser that is to read given tags also learns from the right ones.
+        self.with_tags = (
+            _with_right_tags(text) if task.settings.tags.keep and output is not None else None
+        )
+        versions = [own.select(self.annotated) for own in (text, self.with_tags) if own]
         structure = Structure(
             task.settings.prior,
-            _WIDTH if self.source is None else self.source.tags.embedding_dim,
-            vocabulary_of(text.select(self.annotated), inventory),
+            max(narrow, plan.width),
+            vocabulary_of(versions, inventory, lemmas),
             RelationSet.of(self.annotation),
             options.decoder_weight * schedule.share_of_decoder(known, self.reads_tagger),
             schedule.calibration(known, self.reads_tagger),
             self.reads_tagger,
             0 if output is None else output.shape[1] - OUTPUTS,
+            list(analyses),
+            lemmas,
+            may_cross=False,
         )
         self.is_ud = bool(structure.relations.rules)
         structure.relations.report()
         if self.saved:
             has_relations = bool((self.annotation.relations != BLANK).any())
-            structure = _extended(self.saved.structure, structure, has_relations)
+            structure = extended(self.saved.structure, structure, has_relations)
         if not options.guidelines:
             structure.relations = replace(structure.relations, rules={})
         self.model = NeuralModel(structure, task.blueprint).to(task.device)
         names = structure.relations.names
-        self.targets = Targets.of(text, self.annotation, names, self.model.decoding)
+        targets = Targets.of(text, self.annotation, names, self.model.decoding)
+        if may_cross and not options.compact:
+            crossing = int((targets.heads != targets.reachable).sum())
+            structure.may_cross |= crossing >= max(_CROSSING[0] * known, _CROSSING[1])
+        parts = (
+            _of_words(text, text.corpus.arrays[RIGHT_PARTS])
+            if RIGHT_PARTS in text.corpus.arrays
+            else None
+        )
+        self.targets = targets._replace(parts=parts, may_cross=structure.may_cross)
 
     @classmethod
     def host_work(cls, settings: config.Learning) -> str | None:
@@ -136,28 +169,12 @@ class NeuralTrainer(Trainer):
             model.sides[:] = self.saved.sides[0]
         for network in model.networks:
             if self.saved:
-                self._start_from_saved(network, self.saved)
+                start_from_saved(network, model, self.saved, Counter(given))
             elif self.source:
-                self._start_from(
-                    network, self.source.state_dict(), universal_dependencies()["names"]
-                )
+                theirs = self.source.state_dict(), universal_dependencies()["names"]
+                start_from(network, model.structure.relations.names, *theirs, Counter(given))
                 if self.reads_tagger:
                     network.prefer_short_arcs(schedule.cost_of_length(self.known))
-
-    def _start_from(self, network: Network, tensors: Tensors, relations: list[str]) -> None:
-        """Copy all but the layers that it lacks. `relations` are those of its last layer."""
-        names, seen = self.model.structure.relations.names, Counter(self.annotation.relations)
-        untaught = {k: v for k, v in network.state_dict().items() if k.startswith(_UNTAUGHT)}
-        taught = {k: v for k, v in tensors.items() if not k.startswith(_UNTAUGHT)}
-        network.load_state_dict(taught | untaught | _last_layer(tensors, relations, names, seen))
-
-    @torch.no_grad()
-    def _start_from_saved(self, network: Network, saved: NeuralModel) -> None:
-        """A pretrained encoder's components differ in each fit, so their layer starts afresh."""
-        tensors = {name: t.cpu() for name, t in saved.networks[0].state_dict().items()}
-        self._start_from(network, tensors, saved.structure.relations.names)
-        rows = [self.model.reader.places[entry] for entry in saved.structure.vocabulary]
-        network.spellings.weight[rows] = tensors["spellings.weight"][1:].to(self.model.device)
 
     @torch.no_grad()
     def train_epoch(self, epoch: int) -> Figures:
@@ -175,42 +192,21 @@ class NeuralTrainer(Trainer):
         return ExpectedTree.of(self.model.decoding.trees(batch, scores))
 
 
-def _extended(saved: Structure, new: Structure, has_relations: bool) -> Structure:
-    """Make room for what the parser of `init=` knows, beside what the new annotation has."""
-    if saved.reads_tagger != new.reads_tagger:
-        kind, tags = ("predicts", "predicted") if saved.reads_tagger else ("reads", "upos")
-        raise InputError(
-            f"init= names a parser that {kind} tags, and this run differs; add tags={tags}"
-        )
-    relations = new.relations if has_relations else saved.relations
-    if has_relations and follows_ud(saved.relations.names) == bool(relations.rules):
-        relations = relations.joined_with(saved.relations)
-    best_taught = min(new, saved, key=lambda structure: structure.decoder_weight)
-    return replace(
-        new,
-        width=saved.width,
-        vocabulary=sorted({*saved.vocabulary, *new.vocabulary}),
-        relations=relations,
-        decoder_weight=best_taught.decoder_weight,
-        calibration=best_taught.calibration,
-    )
+def _of_words(text: Text, values: Any) -> Array:
+    """Take the values of a text's words from those of all its corpus."""
+    return np.asarray(values, object if isinstance(values, list) else None)[text.in_corpus]
 
 
-def _last_layer(
-    tensors: Tensors, theirs: list[str], names: list[str], seen: Counter[str]
-) -> Tensors:
-    """Fit the layer for `theirs` to other relations. New subtypes share out their probability."""
-    weight, bias = tensors["relations.weight"], tensors["relations.bias"]
-    sources = {name: name if name in theirs else base(name) for name in names}
-    counts, totals = {name: seen[name] or _UNSEEN for name in names}, defaultdict[str, float](float)
-    for name, source in sources.items():
-        totals[source] += counts[name]
-    rows, biases = torch.zeros(len(names), weight.shape[1]), torch.zeros(len(names))
-    for place, (name, source) in enumerate(sources.items()):
-        if source in theirs:
-            rows[place] = weight[theirs.index(source)]
-            biases[place] = bias[theirs.index(source)] + math.log(counts[name] / totals[source])
-    return {"relations.weight": rows, "relations.bias": biases}
+def _with_right_tags(text: Text) -> Text:
+    """Make the text as it would be if its annotated tags and analyses were given."""
+    assert text.annotation and text.corpus and text.tagger_output is not None
+    output, feats, arrays = text.tagger_output.copy(), text.feats, text.corpus.arrays
+    make_certain(output, numbered(text.annotation.tags.tolist()))
+    if RIGHT_PARTS in arrays:
+        right, given = _of_words(text, arrays[RIGHT_PARTS]), _of_words(text, arrays[GIVEN])[:, 1]
+        np.copyto(output[:, -right.shape[1] :], right, where=~np.isnan(right))
+        feats = np.where(given == OPEN, feats, given)
+    return with_tagger_output(replace(text, feats=feats), output)
 
 
 def _check(settings: config.Learning, inventory: Inventory) -> None:

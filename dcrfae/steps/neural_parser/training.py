@@ -6,16 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
 from time import perf_counter
+from typing import Any
 
 from dcrfae.core.progress import Progress
 from dcrfae.core.tensors import Tensors, prefixed, under
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.universal_tags import UniversalMap
 from dcrfae.steps.neural_parser.finetuning import Finetuning
+from dcrfae.steps.neural_parser.marks import fit_marks
 from dcrfae.steps.neural_parser.step import NeuralParser, tagged_text
 from dcrfae.steps.neural_parser.trainer import NeuralTrainer
 from dcrfae.steps.parsing.epochs import STEP, Measure, epochs_in, shown, train_epochs
-from dcrfae.steps.parsing.trainer import Figures
+from dcrfae.steps.parsing.trainer import Figures, Task, Trainer
 from dcrfae.steps.parsing.training import TreeTraining
 from dcrfae.steps.tagger.step import IS_PUNCTUATION, OUTPUT
 from dcrfae.word_classes import endings
@@ -32,6 +34,19 @@ class NeuralTraining(TreeTraining):
     step_class = NeuralParser
     trainer: NeuralTrainer
     _finetunings: Sequence[Finetuning] = ()  # one for each run, while the network trains
+
+    def __init__(self, *arguments: Any, analyses: list[list[str]]) -> None:
+        """`analyses` are those of the step before it, whose output the data has."""
+        self.analyses = analyses
+        super().__init__(*arguments)
+        annotated, saved = self.data.annotated, self.trainer.saved
+        marks = fit_marks(annotated, self.classified.punctuation[: len(annotated.forms)])
+        self.trainer.model.marks = marks or (saved.marks if saved else None)
+
+    def _made(self, kind: type[Trainer], task: Task) -> Trainer:
+        if kind is not NeuralTrainer:  # that of an earlier stage
+            return kind(task)
+        return NeuralTrainer(task, self.analyses, may_cross=not self.settings.trees.projective)
 
     def _classified(self, corpus: Corpus) -> tuple[Classifier, Classified]:
         keys, inventory = self.settings.tags, Inventory.of_universal_tags()
@@ -73,18 +88,20 @@ class NeuralTraining(TreeTraining):
         if not (steps := self.trainer.steps):
             return
         runs, size = self._begin(), max(_LEAST_ROUND, -(-steps // _MOST_ROUNDS))
-        done = runs[0].descent.done
+        done = max(run.descent.done for run in runs)
         with Progress(
             total=steps, initial=done, desc="network", unit="step", disable=quiet or None
         ) as bar:
-            while done < steps:
+            while done < (last := max(run.descent.last for run in runs)):
                 losses = []
-                for _ in range(min(size, steps - done)):
+                for _ in range(min(size, last - done)):
                     losses.append([run.advance() for run in runs])
                     bar.update()
                 done += len(losses)
                 figures: Figures = {STEP: [done] * len(runs), "steps": [steps] * len(runs)}
                 figures["network/loss"] = list(map(fmean, zip(*losses, strict=True)))
+                if any(run.is_holding_out for run in runs):
+                    figures["held_out/las"] = [run.review() for run in runs]
                 figures["time/seconds"] = [perf_counter() - began] * len(runs)
                 figures |= measure() if measure else {}
                 if bar.disable:

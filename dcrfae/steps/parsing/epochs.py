@@ -20,6 +20,7 @@ _SHOWN = {
     "network/loss": "loss",
     "train/objective": "objective",
     "train/duality_gap": "duality gap",
+    "held_out/las": "held-out LAS",
     "dev/accuracy": "dev accuracy",
     "dev/las": "dev LAS",
     "dev/upos": "dev UPOS",

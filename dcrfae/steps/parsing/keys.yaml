@@ -20,7 +20,7 @@ keys:
   seeds: How many [seeds train at once](../research/runs.md#many-seeds), from `seed` on.
   decode: "`best` is the likeliest tree, and `minimum_risk` the one with the most arcs right in expectation."
   trees: "The [back end](speed.md#back-ends) of tree inference: `auto`, `numba` (CPU), `triton` (CUDA) or `torch_struct`."
-  trees.projective: "`false` lets arcs cross. The DMVs, `model=universal` and `model.valence=true` refuse that."
+  trees.projective: "`false` lets arcs cross. The DMVs, `model=universal` and `model.valence=true` refuse that. The last lets them cross where your trees do, unless this is `true`."
   constraint.training: >-
     `none`, `loose` or `sprawl`: [what punctuation forbids](../research/poster.md#loose-and-sprawl) of a
     projective tree in training.

@@ -8,7 +8,7 @@ import numpy as np
 from dcrfae.core.arrays import Ints
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
-from dcrfae.tokeniser.icu import STOP
+from dcrfae.tokeniser.rules import STOP
 from dcrfae.tokeniser.running_text import NO_STOP
 
 log = logging.getLogger(__name__)

@@ -77,6 +77,9 @@ class TreeTraining(ABC):
     def restore(self, run: int, tensors: Tensors) -> None:
         self.trainer.restore(run, tensors)
 
+    def _made(self, kind: type[Trainer], task: Task) -> Trainer:
+        return kind(task)
+
     def _sentences_for(self, stage: Stage) -> Ints:
         """Choose those that are short enough. The last stage also gets all that are annotated."""
         lengths = self.classified.text.lengths
@@ -124,7 +127,7 @@ class TreeTraining(ABC):
         decoding = decoding_of(settings, self.settings.trees.name)
         blueprint = Blueprint(name, self.classifier.inventory, seeds, decoding)
         saved = self.start.step.model if self.start and is_last else None
-        trainer = kind(Task(settings, blueprint, text, device, saved))
+        trainer = self._made(kind, Task(settings, blueprint, text, device, saved))
         warn_of_unused_keys(settings, trainer, stage.typed, is_stage=not is_last)
         return trainer
 

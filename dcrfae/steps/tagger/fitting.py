@@ -22,7 +22,7 @@ from dcrfae.steps.tagger.pretrained_layer import PretrainedTagLayer
 from dcrfae.steps.tagger.step import TaggerStep, marks_in, punctuation_of, with_output, words_of
 from dcrfae.steps.tagger.tagger import Tagger, numbered
 from dcrfae.word_classes.classifier import warn_of_unknown_tags
-from dcrfae.word_classes.clustering import lexicon, word_list
+from dcrfae.word_classes.clustering import word_list
 from dcrfae.word_classes.clustering.exchange import clark
 from dcrfae.word_classes.clustering.stream import Stream
 
@@ -37,12 +37,13 @@ _SPARE = (
 
 
 def fit_tagger(
-    data: TrainingData, settings: config.Learning, file: str, text_words: int
+    data: TrainingData, settings: config.Learning, file: str, text_words: int, more: list[Corpus]
 ) -> tuple[TaggerStep, TrainingData]:
     """Fit a tagger from a `file` of weights, and tag the data that the parser is to learn from.
 
     Under `tags=predicted`, that is the annotation and about `text_words` words of the text. No
-    sentence sees its own tags then, so the parser learns how far it can trust the tagger.
+    sentence sees its own tags then, so the parser learns how far it can trust the tagger. `more`
+    are the files of `tags.text`.
     """
     corpus, keys, fills_gaps = data.sentences, settings.tags, settings.tags.name != "predicted"
     with weights.opened(weights.SHIPPED if fills_gaps else file, with_tagger=True) as source:
@@ -51,7 +52,9 @@ def fit_tagger(
     tags = universal.given_tags(corpus)
     warn_of_unknown_tags(corpus, tags)
     marks = marks_in(corpus, tags)
-    tagger, held_out = _tagger(corpus, tags, marks, settings, networks, holds_out=not fills_gaps)
+    tagger, held_out = _tagger(
+        corpus, more, tags, marks, settings, networks, holds_out=not fills_gaps
+    )
     if fills_gaps:
         step = TaggerStep(tagger, universal, marks, fills_gaps)
         return step, data.with_sentences(step(corpus))
@@ -71,7 +74,7 @@ def fit_tagger(
         layer, output = PretrainedTagLayer.fit(*encoder, text, output, known)
     annotated = int((chosen < len(data.annotated)).sum())
     data = data.with_sentences(with_output(part, output, punctuation), annotated)
-    return TaggerStep(tagger, universal, marks, fills_gaps, layer), data
+    return TaggerStep(tagger, universal, marks, fills_gaps, keys.keep, layer), data
 
 
 def classes_of(stream: Stream) -> Classes:
@@ -84,19 +87,20 @@ def classes_of(stream: Stream) -> Classes:
 
 def _tagger(
     corpus: Corpus,
+    more: list[Corpus],
     tags: list[str],
     marks: dict[str, bool],
     settings: config.Learning,
     networks: Networks,
     holds_out: bool,
 ) -> tuple[Tagger, Array]:
-    """Call `Tagger.fit` on the corpus and the files of `tags.text`.
+    """Call `Tagger.fit` on the corpus and `more`.
 
     Held-out output is needed for every tagged sentence. Without it, a sample serves.
     """
     if punctuation_of(corpus, marks).all():
         raise InputError(f"{corpus.sources[0]} has nothing but punctuation")
-    everything = reduce(add, lexicon.texts(corpus, settings.tags))
+    everything = reduce(add, more, corpus)
     known = numbered(tags + [BLANK] * (len(everything.forms) - len(tags)))
     chosen = _known_and_sample(everything, (known != NO_TAG) & holds_out, _WORDS)
     sample, stream = everything.select(chosen), Stream.of(everything)

@@ -6,13 +6,14 @@ Saved taggers depend on these groups: they must not change.
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from dcrfae.core.arrays import Ints, each_distinct
+from dcrfae.core.arrays import Ints, Remembered, each_distinct
 from dcrfae.word_classes.text import Text
 
 GROUPS = (
@@ -68,23 +69,32 @@ def names_in(text: Text, classes: Classes, extra: Sequence[str]) -> list[str]:
     return sorted(names | {""} | {f"shape\t{shape}" for shape in range(4)})
 
 
-def keys_of_types(types: Sequence[str], places: Mapping[str, int], classes: Classes) -> Ints:
+class TypeKeys(Remembered):
+    """Gives the keys of the groups that a word is of, and of those of the words beside it."""
+
+    def __init__(self, places: Mapping[str, int], classes: Classes) -> None:
+        super().__init__(self._keys)
+        self.places, self.classes = places, classes
+
+    def _keys(self, word: str) -> list[int]:
+        names = *_of_type(word, self.classes), "", f"<\t{word}", f">\t{word}"
+        return list(map(self.places.get, names, repeat(NONE)))
+
+    def of(self, types: Sequence[str]) -> Ints:
+        return each_distinct(self.__getitem__, types).reshape(-1, len(GROUPS))
+
+
+def keys_of_types(types: Sequence[str], known: TypeKeys) -> Ints:
     """Return the keys as `[words, GROUPS]`, with NONE for groups that depend on the sentence."""
-    keys = np.full((len(types), len(GROUPS)), NONE)
-    keys[:, :_BY_TYPE] = each_distinct(
-        lambda word: [places.get(name, NONE) for name in _of_type(word, classes)], types
-    ).reshape(-1, _BY_TYPE)
+    keys = known.of(types)
+    keys[:, _BY_TYPE:] = NONE
     return keys
 
 
-def keys_of(text: Text, places: Mapping[str, int], classes: Classes) -> Ints:
-    types = text.types()
-    keys = keys_of_types(types, places, classes)
+def keys_of(text: Text, known: TypeKeys) -> Ints:
+    keys, places = known.of(text.types()), known.places
     keys[:, _BY_TYPE] = np.array([places[f"shape\t{s}"] for s in range(4)])[shapes(text)]
-    as_neighbour = each_distinct(
-        lambda word: [places.get(f"{s}\t{word}", NONE) for s in "<>"], types
-    )
-    keys[:, -2], keys[:, -1] = np.roll(as_neighbour[:, 0], 1), np.roll(as_neighbour[:, 1], -1)
+    keys[:, -2], keys[:, -1] = np.roll(keys[:, -2], 1), np.roll(keys[:, -1], -1)
     keys[:, -2:][breaks(text) > 0] = NONE
     return keys
 

@@ -11,6 +11,11 @@ keys:
       A [pretrained encoder](../guide/helping.md#a-pretrained-encoder), as a name on the Hugging Face hub
       or a folder. The tagger has none by default, and the clusterings have multilingual BERT.
     tags: [predicted, embedding, untagger, your own]
+  tags.keep:
+    text: >-
+      Whether the parser reads and keeps the tags that its input has, and predicts only the others.
+      `tags=auto` sets it if all the training sentences have trees.
+    tags: [predicted]
   tags.device: Where the pretrained encoder runs, if not on `device`.
   tags.format: The format of the files above, if it is not `format`. The suffix of a `tags.text` file comes first.
   tags.encoding: Their encoding, if it is not `encoding`.

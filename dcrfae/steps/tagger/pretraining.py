@@ -15,11 +15,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from dcrfae.core.arrays import Array
+from dcrfae.core.arrays import Array, Flags, Ints
 from dcrfae.corpus.annotation import Annotation
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.reordering import invent, reorder
-from dcrfae.corpus.sentences import Sentence
+from dcrfae.corpus.sentences import BLANK, Sentence
 from dcrfae.steps import word_order
 from dcrfae.steps.descent import pretrain
 from dcrfae.steps.tagger import evidence, pretrained_layer, tagger
@@ -32,8 +32,11 @@ from dcrfae.steps.tagger.vectors import encode, encoder_named
 from dcrfae.word_classes.clustering.stream import Stream
 from dcrfae.word_classes.text import Text
 
-_SIZES = [(25_000, False), (10_000, False), (20_000, True), (10_000, True)]  # and if reordered
-_USERS = 2  # of each text
+# The texts that are cut from a treebank: their words, and whether they are reordered.
+_SIZES = [(25_000, False), (12_000, True), (3000, False), (800, False)]
+_AMPLE = 6000  # words; a shorter text has one user and not two, and is drawn less often
+_SPOKEN = 0.2  # the share of texts that lose their punctuation and capitals
+_GOLD = 0.12  # the share of users whose text has all its tags and FEATS
 _STRETCHES, _STRETCH = 24, 32  # of words, in a batch of an initial tagger
 _REFINED = 800  # words of each user's text, in each round
 _UNLISTED = ("INTJ", "PUNCT", "SYM", "X")
@@ -53,6 +56,7 @@ class _Language(NamedTuple):
     statistics: CorpusStatistics
     words: Words
     tags: Tensor
+    feats: Array
     sides: Array
 
 
@@ -72,7 +76,7 @@ def learn_tagger(
     languages = [
         _language(number % INITIAL_TAGGERS, treebank, *size, random)
         for number, treebank in enumerate(treebanks)
-        for size in _SIZES
+        for size in _sizes(sum(len(sentence.rows) for sentence in treebank))
     ]
     described = [own.statistics.described(own.words).half() for own in languages]
     for fold, initial_tagger in enumerate(networks.initial_taggers):
@@ -84,13 +88,14 @@ def learn_tagger(
             0.005,
             "initial tagger",
         )
-    users = [_user(own, networks, random) for own in languages * _USERS]
+    ample = [own for own in languages if len(own.tags) >= _AMPLE]
+    users = [_user(own, networks, random) for own in languages + ample]
     examples: list[tuple[Tensor, Tensor, Tensor]] = []
     for rounds in range(2):  # the second time, it also sees what its own posteriors lead to
         examples += [_refiner_inputs(user, networks, rounds) for user in users]
         losses = _refiner_losses(networks, *map(torch.cat, zip(*examples, strict=True)))
         pretrain(networks.refiner, losses, steps * (1 + 3 * rounds), 0.006, "refiner")
-    return networks, [_example(user, networks) for user in users]
+    return networks, [_example(user, networks, random) for user in users]
 
 
 def learn_layer(treebanks: list[list[Sentence]], most_words: int, device: str) -> Tensor:
@@ -120,6 +125,11 @@ def commonest(words: list[str], tags: list[str], count: int) -> dict[str, list[s
     return {tag: [word for word, _ in own.most_common(count)] for tag, own in counts.items()}
 
 
+def _sizes(words: int) -> list[tuple[int, bool]]:
+    """A small treebank gives each of its texts only once."""
+    return list(dict.fromkeys((min(size, words), is_reordered) for size, is_reordered in _SIZES))
+
+
 def _language(
     fold: int, treebank: list[Sentence], size: int, is_reordered: bool, random: Random
 ) -> _Language:
@@ -131,12 +141,18 @@ def _language(
         sentences = [reorder(sentence, invented, random) for sentence in sentences]
     corpus = Corpus.of(sentences)
     marks = punctuation_of(corpus, marks_in(corpus, corpus.upos))
+    annotation, feats = Annotation.of(corpus, ~marks), np.array(corpus.feats, object)[~marks]
+    if random.random() < _SPOKEN:
+        spoken = np.array(corpus.types(), object)
+        words_of_each = (spoken[span][~marks[span]].tolist() for span in corpus.spans())
+        corpus = Corpus.from_lists(filter(None, words_of_each))
+        marks = np.zeros(len(corpus.forms), bool)
     text = words_of(corpus, marks)
-    annotation = Annotation.of(corpus, ~marks)
     statistics, words = CorpusStatistics.of(text, classes_of(Stream.of(corpus)), [])
     tags = torch.from_numpy(tagger.numbered(annotation.tags.tolist()))
     sides = word_order.sides_in(text, annotation.heads, annotation.relations.tolist())
-    return _Language(fold, replace(text, annotation=annotation), statistics, words, tags, sides)
+    text = replace(text, annotation=annotation)
+    return _Language(fold, text, statistics, words, tags, feats, sides)
 
 
 def _told(sides: Array, random: Random) -> Array:
@@ -152,11 +168,11 @@ def _initial_losses(
     orders = [
         [word_order.for_tagger(_told(own.sides, random)) for _ in range(20)] for own, _ in languages
     ]
+    choices = [*zip(languages, orders, strict=True)]
+    weights = [min(len(own.tags), _AMPLE) for own, _ in languages]
     while True:
         parts = []
-        for (own, described), order in random.choices(
-            [*zip(languages, orders, strict=True)], k=_STRETCHES
-        ):
+        for (own, described), order in random.choices(choices, weights, k=_STRETCHES):
             first = random.randrange(len(own.tags) - _STRETCH)
             span, shift = slice(first, first + _STRETCH), 0.1 * torch.randn(described.shape[1])
             sides = torch.tensor(random.choice(order)).expand(_STRETCH, -1)
@@ -166,7 +182,7 @@ def _initial_losses(
 
 
 def _user(language: _Language, networks: Networks, random: Random) -> _User:
-    _, text, statistics, words, tags, sides = language
+    _, text, statistics, words, tags, _, sides = language
     known, has_tags, listed = torch.full_like(tags, NO_TAG), random.random() < 0.45, {}
     if has_tags:
         count = min(int(80 * 60 ** random.random()), len(tags) // 2)
@@ -200,7 +216,7 @@ def _refiner_inputs(user: _User, networks: Networks, rounds: int) -> tuple[Tenso
         probabilities = evidence.with_known(probabilities, known)
         posteriors, own = TagPosteriors.of(words, probabilities, given)
     open_ = ((known == NO_TAG) & (language.tags != NO_TAG)).nonzero()[:, 0]
-    chosen = open_[torch.randperm(len(open_))[:_REFINED]]
+    chosen = open_[torch.randperm(len(open_))[: _REFINED * min(len(known), _AMPLE) // _AMPLE]]
     context = evidence.in_context(words, probabilities, given, posteriors)
     found, counts = evidence.gather(words, chosen, initial, context, own, given, posteriors)
     return found.half(), counts, language.tags[chosen]
@@ -214,11 +230,33 @@ def _refiner_losses(
         yield cross_entropy(networks.refiner(found[chosen].float(), counts[chosen]), tags[chosen])
 
 
-def _example(user: _User, networks: Networks) -> Example:
+def _example(user: _User, networks: Networks, random: Random) -> Example:
     language, told, initial, known, given = user
-    text, words = language.text, language.words
-    sentences = np.flatnonzero((text.count((known != NO_TAG).numpy()) == 0) & (text.lengths > 0))
-    wanted = torch.from_numpy(text.word_indices(sentences))
-    probabilities = tagger.refine(networks, words, initial, known, given, wanted)[1]
-    output = tagger.as_output(probabilities, words.surface[wanted], given)
+    text, words, is_known = language.text, language.words, (known != NO_TAG).numpy()
+    sentences = np.flatnonzero((text.count(is_known) == 0) & (text.lengths > 0))
+    wanted = text.word_indices(sentences)
+    places = torch.from_numpy(wanted)
+    probabilities = tagger.refine(networks, words, initial, known, given, places)[1]
+    output = tagger.as_output(probabilities, words.surface[places], given)
+    if random.random() < _GOLD:
+        tagger.make_certain(output, language.tags.numpy()[wanted])
+        text = replace(text, feats=language.feats)
+    elif is_known.any() and random.random() < 0.8:  # some users annotate no FEATS
+        tags = known.numpy().copy()
+        tags[wanted] = probabilities.argmax(1).numpy()
+        text = replace(text, feats=_looked_up(text.types(), tags, language.feats, is_known))
     return Example(tagger.with_tagger_output(text.select(sentences), output), language.sides, told)
+
+
+def _looked_up(words: list[str], tags: Ints, feats: Array, is_known: Flags) -> Array:
+    """Guess each word's FEATS from the known words that have its tag and its longest ending."""
+    keys = [
+        [(tag, word[-length:] if length else "") for length in (20, 3, 2, 1, 0)]
+        for word, tag in zip(words, tags.tolist(), strict=True)
+    ]
+    seen = defaultdict[tuple[int, str], Counter[str]](Counter)
+    for word in np.flatnonzero(is_known):
+        for key in keys[word]:
+            seen[key][feats[word]] += 1
+    best = {key: counts.most_common(1)[0][0] for key, counts in seen.items()}
+    return np.array([next((best[k] for k in own if k in best), BLANK) for own in keys], object)

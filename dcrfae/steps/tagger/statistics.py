@@ -33,7 +33,7 @@ class CorpusStatistics:
     @classmethod
     def of(cls, text: Text, classes: Classes, listed: Sequence[str]) -> tuple[Self, Words]:
         names = groups.names_in(text, classes, listed)
-        keys = groups.keys_of(text, {name: key for key, name in enumerate(names)}, classes)
+        keys = groups.keys_of(text, _type_keys(names, classes))
         members = groups.weighted(keys)
         counts = members.keys[:, WORD].bincount().numpy()
         scale, others = features.scale_of(text, counts), counts[keys[:, WORD]] - 1
@@ -44,12 +44,12 @@ class CorpusStatistics:
         return statistics, Words(members, surface, torch.from_numpy(groups.breaks(text)), own)
 
     @cached_property
-    def places(self) -> dict[str, int]:
-        return {name: key for key, name in enumerate(self.names)}
+    def type_keys(self) -> groups.TypeKeys:
+        return _type_keys(self.names, self.classes)
 
     def read(self, text: Text) -> Words:
         """Describe the words of a new text."""
-        keys = torch.from_numpy(groups.keys_of(text, self.places, self.classes))
+        keys = torch.from_numpy(groups.keys_of(text, self.type_keys))
         surface = features.surface(text, self.distributional[keys[:, WORD], -1].numpy(), self.scale)
         apart = torch.from_numpy(groups.breaks(text))
         return Words(Members(keys, torch.zeros(keys.shape)), surface, apart, None)
@@ -60,3 +60,7 @@ class CorpusStatistics:
         means, totals = members.means(self.distributional, words.distributional)
         share = (totals * 2e4 / self.scale[0]).log1p() / 2
         return torch.cat([means.flatten(1), share, words.surface], 1)
+
+
+def _type_keys(names: list[str], classes: Classes) -> groups.TypeKeys:
+    return groups.TypeKeys({name: key for key, name in enumerate(names)}, classes)

@@ -29,6 +29,7 @@ _FIELDS = {
     "universal": {"own": dict, "built_in": dict},
     "marks": dict,
     "fills_gaps": bool,
+    "keeps_tags": bool,
     "encoder": str | None,
     "encoder_checksum": str | None,
 }
@@ -42,11 +43,12 @@ class TaggerStep(Step):
     universal: UniversalMap
     marks: dict[str, bool]  # whether a form is punctuation, where its spelling misleads
     fills_gaps: bool  # whether it serves a parser that reads tags, and so replaces none
+    keeps_tags: bool = False  # whether it replaces none, though the parser reads its output
     layer: PretrainedTagLayer | None = None
 
     @property
     def replaces(self) -> frozenset[str]:
-        return frozenset() if self.fills_gaps else self.provides
+        return frozenset() if self.fills_gaps or self.keeps_tags else self.provides
 
     def __call__(self, corpus: Corpus) -> Corpus:
         tags = np.array(self.universal.given_tags(corpus), object)
@@ -84,6 +86,7 @@ class TaggerStep(Step):
             "universal": asdict(self.universal),
             "marks": self.marks,
             "fills_gaps": self.fills_gaps,
+            "keeps_tags": self.keeps_tags,
             "encoder": layer and layer.encoder,
             "encoder_checksum": layer and layer.checksum,
         }
@@ -97,7 +100,8 @@ class TaggerStep(Step):
             encoder = runtime.encoder or fields["encoder"], fields["encoder_checksum"]
             layer = PretrainedTagLayer(*encoder, under(_LAYER, tensors), runtime.device)
         tagger, universal = Tagger.of_saved(fields["tagger"], tensors), fields["universal"]
-        return cls(tagger, UniversalMap(**universal), fields["marks"], fields["fills_gaps"], layer)
+        own = (fields[name] for name in ("marks", "fills_gaps", "keeps_tags"))
+        return cls(tagger, UniversalMap(**universal), *own, layer=layer)  # type: ignore[misc]
 
 
 def marks_in(corpus: Corpus, tags: list[str]) -> dict[str, bool]:

@@ -125,9 +125,7 @@ def folds_of(text: Text, tags: Ints) -> list[Tensor]:
 
 
 def pooled_list(statistics: CorpusStatistics, listed: Mapping[str, str]) -> Tensor:
-    keys = torch.from_numpy(
-        groups.keys_of_types(list(listed), statistics.places, statistics.classes)
-    )
+    keys = torch.from_numpy(groups.keys_of_types(list(listed), statistics.type_keys))
     tags = torch.from_numpy(numbered(list(listed.values())))
     return evidence.pool_list(keys, tags, len(statistics.names))
 

@@ -48,6 +48,17 @@ def opened(name: str, with_tagger: bool) -> Iterator[Weights]:
         raise InputError(f"{name} is no universal model; {_ADVICE} one") from error
 
 
+def has_tagger(name: str | None) -> bool:
+    """Say whether the weights that `model.weights` names can serve plain text."""
+    if name is None or name == SHIPPED:
+        return name == SHIPPED
+    try:
+        with opened(name, with_tagger=True):
+            return True
+    except InputError:
+        return False
+
+
 def write(weights: Weights, path: PathLike, treebanks: list[str]) -> None:
     tensors = prefixed(_TAGGER, weights.tagger) | weights.parser
     tensors |= {} if weights.layer is None else {"layer": weights.layer}

@@ -7,7 +7,8 @@ from dcrfae import config
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.formats.reading import expand, format_of, read_corpus
-from dcrfae.tokeniser.tokeniser import SPLITTERS, Tokeniser
+from dcrfae.tokeniser.running_text import UNTOKENISED
+from dcrfae.tokeniser.tokeniser import Tokeniser
 from dcrfae.word_classes.clustering import spelling
 from dcrfae.word_classes.clustering.stream import Stream
 from dcrfae.word_classes.schemes import Learned, ReadsTags, Scheme
@@ -15,15 +16,19 @@ from dcrfae.word_classes.schemes import Learned, ReadsTags, Scheme
 
 def texts(corpus: Corpus, settings: config.Tags) -> list[Corpus]:
     """Return the training sentences, and the files of `tags.text`."""
+    return [corpus, *further_texts(settings, Tokeniser(corpus.orthography))]
+
+
+def further_texts(settings: config.Tags, tokeniser: Tokeniser) -> list[Corpus]:
     more = [] if settings.text is None else expand(settings.text)
     # `format` is for the files whose suffix names none, but raw text too is kept in .txt files.
-    overrides = (None, "txt") if settings.format in SPLITTERS else (None,)
-    return [corpus] + [
+    overrides = (None, "txt") if settings.format in UNTOKENISED else (None,)
+    return [
         read_corpus(
             name,
             settings.format if format_of(name) in overrides else None,
             settings.encoding,
-            Tokeniser(corpus.orthography),
+            tokeniser,
         )
         for name in more
     ]

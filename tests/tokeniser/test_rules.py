@@ -44,7 +44,7 @@ def test_awkward_files(name, text, expected, caplog):
         ("ภาษาไทยง่าย. 我们学习。", {}, "ภาษา ไทย ง่าย . | 我们 学习 。"),
         ("😀 3월에 왔다. 𝒜b left.", {}, "😀 3월에 왔다 . | 𝒜b left ."),
         ("می\u200cروم \u200c fe\u00adrry\u2060.", {}, "می\u200cروم ferry ."),
-        ("at 3:30 we left: we slept]", {"stops": ":]"}, "at 3 : 30 we left : | we slept ]"),
+        ("at 3:30 we left: we slept]", {"stops": ":]"}, "at 3:30 we left : | we slept ]"),
         ("a: b:: c::", {"stops": "::"}, "a : b :: | c ::"),
         ("it was 3.5. we left.", {"stops": "."}, "it was 3.5 . | we left ."),
         ("a-b - c--d pre- e.", {"letters": "-"}, "a-b - c -- d pre- e ."),

@@ -1,0 +1,1 @@
+"""Learns XPOS, FEATS and lemmas from the annotation."""
