@@ -62,6 +62,7 @@ lang: null
 data:
   train: null
   annotated: null
+  related: null
   dev: null
   test: null
   heads: content

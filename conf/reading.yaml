@@ -6,3 +6,12 @@ text:  # null is as the model was trained
   language: null
   letters: null
   stops: null
+  tiers:  # null goes by the usual names
+    id: null
+    speaker: null
+    text: null
+    words: null
+    morphemes: null
+    glosses: null
+    pos: null
+    translation: null

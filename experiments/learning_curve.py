@@ -14,7 +14,8 @@ import hydra
 import numpy as np
 import studies.runner  # noqa: F401  (it tells the settings where the repository is)
 from omegaconf import DictConfig
-from studies.few_trees import ALL, OFFICIAL, SYSTEMS, Figures, Trial, perform
+from studies import few_trees, field
+from studies.few_trees import ALL, OFFICIAL, Figures, Trial, given_for
 from studies.pages import fill
 from studies.pretraining import measuring_model
 from tqdm.auto import tqdm
@@ -26,6 +27,7 @@ from dcrfae.pictures import plots
 from dcrfae.scoring.tables import markdown
 
 Results = dict[Trial, Figures]
+SYSTEMS = few_trees.SYSTEMS | field.SYSTEMS
 _FIGURES = ("uas", "las", "calibration", "upos", "sentences", "words", "ufeats", "lemmas")
 
 
@@ -43,19 +45,17 @@ def main(settings: DictConfig) -> None:
                 Trial(language, plan.split, system, size)
                 for system, sizes in plan.sizes.items()
                 for size in sizes
-                for language in settings.languages
+                for language in plan.get("languages", settings.languages)
             ]
             run([trial for trial in trials if trial not in results], settings, results)
             own = {trial: results[trial] for trial in trials}
             page = Path(settings.docs, plan.get("page", "guide/accuracy.md"))
-            for name, languages in plan.get("groups", {study: settings.languages}).items():
-                group = {t: figures for t, figures in own.items() if t.language in languages}
-                title = name if "groups" in plan else ""
-                fill(
-                    page,
-                    name,
-                    of_text(group) if study == "text" else table(group, plan.unit, title),
-                )
+            for name, languages in plan.get("groups", {study: None}).items():
+                group = {t: own[t] for t in own if languages is None or t.language in languages}
+                if study in _TABLES:
+                    fill(page, name, _TABLES[study](group))
+                else:
+                    fill(page, name, table(group, plan.unit, name if languages else ""))
             if study == "curve":
                 draw(own, Path(settings.docs, "figures/learning-curve.png"))
         print(f"The tables are in {settings.docs}")
@@ -71,12 +71,17 @@ def run(trials: list[Trial], settings: DictConfig, results: Results) -> None:
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(settings.workers, context) as pool:
         futures = {
-            pool.submit(perform, t, Path(settings.data, "world", t.language), weights.get(t, "")): t
-            for t in trials
+            pool.submit(perform, t, Path(settings.data), weights.get(t, "")): t for t in trials
         }
         for future in tqdm(as_completed(futures), total=len(futures), unit="parser"):
             results[futures[future]] = future.result()
             write(results, Path(settings.results))
+
+
+def perform(trial: Trial, data: Path, weights: str) -> Figures:
+    """A language is a folder of `world`, unless it names another, as `field/beja` does."""
+    folder = data / (trial.language if "/" in trial.language else f"world/{trial.language}")
+    return SYSTEMS[trial.system](given_for(trial, folder, weights))
 
 
 def read(path: Path) -> Results:
@@ -133,6 +138,23 @@ def of_text(results: Results) -> str:
         means = (f"{mean(results, system, size, name.lower()):.1f}" for name in OFFICIAL)
         rows.append(["all" if size == ALL else str(size), system.partition(",")[0], *means])
     return markdown(rows)
+
+
+def by_language(results: Results) -> str:
+    """It has the LAS of each language without a related one and with it."""
+    sizes, rows = sorted({trial.size for trial in results}), []
+    for language in dict.fromkeys(trial.language for trial in results):
+        own = [
+            [f["las"] for t, f in results.items() if (t.language, t.size) == (language, n)]
+            for n in sizes
+        ]
+        name = language.rpartition("/")[2]
+        other = field.RELATED[name].rpartition("_")[0].replace("_", " ").title()
+        rows.append([name.title(), other, *(" → ".join(f"{x:.1f}" for x in pair) for pair in own)])
+    return markdown([["language", "`data.related`", *(f"{size} trees" for size in sizes)], *rows])
+
+
+_TABLES = {"text": of_text, "related": by_language}
 
 
 def draw(results: Results, path: Path) -> None:

@@ -179,3 +179,13 @@ def test_blanked_treebank_sentences_become_valid_ud(model, shares, request, tree
         row[FEATS] = "_" if row[UPOS] == "_" and "ExtPos" not in row[FEATS] else row[FEATS]
     path = write_conllu(tmp_path / "w.conllu", sentences)
     assert not syntax_errors(parse(request.getfixturevalue(model), path, path, keep=True))
+
+
+def test_given_relations_lead_words_to_the_heads_that_suit_them(treebanks):
+    corpus = dcrfae.read(treebanks("world") / "hungarian/dev.*")[:120]
+    parser, gold = dcrfae.fit(corpus[:20], preset="universal"), corpus[20:]
+    given = gold.with_columns(head=[None] * len(gold.forms))
+    free, kept = (
+        dcrfae.score(gold, parser.process(given, keep=own))["all"] for own in (False, True)
+    )
+    assert kept > free + 7

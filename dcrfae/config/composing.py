@@ -99,6 +99,9 @@ def _compose(name: str, choices: dict[str, Any], folders: Folders = ()) -> DictC
     if (preset := choices.pop("preset", None)) is not None:
         parts += _option("preset", preset, overrides, folders)
     for entry in reversed(own.pop("defaults")):
+        if entry == "config":  # the keys of training, which has a defaults list of its own
+            parts.append(_compose(entry, {"preset": "universal"}, folders))
+            continue
         if isinstance(entry, str):
             parts.append(own if entry == "_self_" else OmegaConf.load(CONF / f"{entry}.yaml"))
             continue
@@ -107,7 +110,7 @@ def _compose(name: str, choices: dict[str, Any], folders: Folders = ()) -> DictC
             default = choices.pop(f"{group}.name", overrides.get(group, default))
             parts += _option(group, choices.pop(group, default), overrides, folders)
     config = cast(DictConfig, OmegaConf.merge(*reversed(parts)))
-    del config["hydra"]
+    config.pop("hydra", None)
     return config
 
 

@@ -66,6 +66,7 @@ KEYS = {
     "data.dev": _FILES | _COMMAND,
     "data.heads": Role.NOT_IN_STAGE,
     "data.hold_out": _COMMAND,
+    "data.related": _FILES | _COMMAND,
     "data.test": _FILES | _COMMAND,
     "data.train": _FILES | _COMMAND,
     "data.treebank": _COMMAND,
@@ -84,6 +85,7 @@ KEYS = {
     "text": Role.NOT_IN_STAGE,
     "text.letters": Role.NAME | Role.LITERAL | Role.NOT_IN_FOLDER_NAME,
     "text.stops": Role.NAME | Role.LITERAL | Role.NOT_IN_FOLDER_NAME,
+    "text.tiers": _COMMAND | _FILE | Role.LITERAL | Role.NOT_IN_HPARAMS | Role.NOT_IN_REPORT,
     # Running
     "device": _MACHINE | Role.NOT_IN_STAGE,
     "imports": _FOLDER | _FILES,
@@ -96,11 +98,14 @@ KEYS = {
     "baseline": _FILES,
     "exclude": _FILES,
     "gold": _FILES,
+    "host": Role.NAME | Role.LITERAL,
     "ids": Role.NAME | Role.LITERAL | Role.LIST,
     "input": _FILES,
     "json": _FILE | Role.LITERAL,
+    "name": Role.NAME | Role.LITERAL,
     "output": _FILE | Role.LITERAL,
     "system": _FILES,
+    "treebank": _FILE | Role.LITERAL,
 }
 
 

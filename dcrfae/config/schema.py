@@ -133,6 +133,7 @@ class Style:
 class Data(Style):
     train: Any  # a path, a glob or a list of them
     annotated: Any
+    related: Any
     dev: Any
     test: Any
     max_length: int
@@ -153,6 +154,7 @@ class TextKeys:
     language: str | None = None
     letters: str | None = None
     stops: str | None = None
+    tiers: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass
@@ -353,3 +355,37 @@ class Report(Command):
 class Accept(Command):
     input: Any
     encoding: str
+
+
+@dataclass
+class Listening:
+    host: str = field(kw_only=True)
+    port: int | None = field(kw_only=True)  # None is the usual one or, if that is busy, any
+
+
+@dataclass
+class Serve(Command, Listening):
+    model: str
+    name: str | None
+    draft: bool
+    max_words: int
+    device: str
+    tags: EncoderPlace
+
+    def __post_init__(self) -> None:
+        _check_port(self.port)
+
+
+@dataclass
+class Annotate(Train, Listening):
+    treebank: str
+    input: Any
+    browser: bool
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_port(self.port)
+
+
+def _check_port(port: int | None) -> None:
+    require(0 <= (port or 0) < 2**16, "port", port, "from 0 to 65535")

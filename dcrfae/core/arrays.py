@@ -32,7 +32,7 @@ class Ragged:
     def spans(self) -> Iterator[slice]:
         return map(slice, self.offsets[:-1].tolist(), self.offsets[1:].tolist())
 
-    def per_word(self, values: Ints) -> Ints:
+    def per_word(self, values: Array) -> Array:
         """Repeat each sentence's value for its words."""
         return np.repeat(values, self.lengths)
 

@@ -57,11 +57,15 @@ _PACKAGES = {
     "tag_scheme": "dcrfae.word_classes.schemes",
 }
 _SAVED_STEPS = {
+    "dictionary.v1": "glosses.dictionary.Dictionary",
+    "feats_from_labels.v1": "glosses.features.FeatsFromLabels",
+    "glosses.v1": "glosses.step.Glosses",
     "induction.v1": "induction.step.Induction",
     "lemmatiser.v1": "morphology.lemmatiser.Lemmatiser",
     "morphology.v1": "morphology.step.Morphology",
     "neural_parser.v1": "neural_parser.step.NeuralParser",
     "own.v1": "own.OwnStep",
+    "related_tags.v1": "related.step.RelatedTags",
     "tagger.v1": "tagger.step.TaggerStep",
     "truecaser.v1": "truecaser.Truecaser",
 }

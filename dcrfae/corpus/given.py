@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from dcrfae.core.arrays import Flags
 from dcrfae.core.errors import InputError
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.drafts import TREE
@@ -45,6 +46,15 @@ def without_guesses(corpus: Corpus, columns: Collection[str] | None = None) -> C
         cells[words] = BLANK
         corpus = corpus.with_cells(name, cells.tolist())
     return corpus
+
+
+def is_guessed(corpus: Corpus, column: str) -> Flags:
+    """Flag the words whose cell in this column a draft lists as a guess."""
+    flags = np.zeros(len(corpus.forms), bool)
+    for start, notes in zip(corpus.offsets.tolist(), corpus.notes, strict=False):
+        if notes.draft and column in notes.draft.guessed:
+            flags[start:][notes.draft.guessed[column]] = True
+    return flags
 
 
 def given_trees(corpus: Corpus, is_gold: bool = False, found: SetAside | None = None) -> Corpus:

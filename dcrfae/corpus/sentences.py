@@ -64,6 +64,7 @@ class Origin(NamedTuple):
     columns: tuple[str, ...] = COLUMNS  # CoNLL-U Plus can choose others
     needs_comments: bool = False  # whether the format has no `# sent_id` and `# text`
     split_as: str | None = None  # the format, if the tokeniser found the words
+    is_interlinear: bool = False  # whether its words are as written, with their clitics
 
 
 class Notes(NamedTuple):

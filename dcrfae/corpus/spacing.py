@@ -65,3 +65,11 @@ def written(notes: Notes, tokens: list[Token]) -> str:
 def escaped(text: str) -> str:
     """Write blanks as the values of `SpacesAfter` and its like hold them."""
     return "".join(_ESCAPES.get(c) or (f"\\u{ord(c):04X}" if c.isspace() else c) for c in text)
+
+
+def unescaped(value: str) -> str:
+    """Undo `escaped`."""
+    plain = {written: character for character, written in _ESCAPES.items()}
+    return re.sub(
+        r"\\u[0-9A-F]{4}|\\[stnrp\\]", lambda x: plain.get(x[0]) or chr(int(x[0][2:], 16)), value
+    )

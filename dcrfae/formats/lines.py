@@ -16,6 +16,8 @@ from dcrfae.corpus.sentences import Lines, refusal
 
 STANDARD_INPUT = "-"
 
+_MOST_MIB = 256  # of XML
+
 
 def codec_of(encoding: str) -> str:
     try:
@@ -57,6 +59,18 @@ def read_lines(
         if isinstance(error, UnicodeDecodeError):
             number += error.object.count(b"\n", 0, error.start)
         raise refusal(source, number, f"not {codec.upper()}; {_name_the_encoding(key)}") from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{source}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def read_bytes(name: str, source: str) -> Iterator[bytes]:
+    """Yield the pieces of a file of XML, which names its own encoding."""
+    try:
+        with _open(name, source) as stream:
+            for number, piece in enumerate(iter(partial(stream.read, 1 << 20), b"")):
+                if number == _MOST_MIB:
+                    raise InputError(f"{source} has more than {_MOST_MIB} MiB; export it in parts")
+                yield piece
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{source}: {getattr(error, 'strerror', None) or error}") from None
 

@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import regex
 
@@ -15,7 +16,9 @@ from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.limits import within
 from dcrfae.corpus.sentences import Lines, Sentence, numbered
 from dcrfae.formats import conll, tables, tokenised
-from dcrfae.formats.lines import STANDARD_INPUT, codec_of, read_lines
+from dcrfae.formats.interlinear import elan, flextext, table, toolbox
+from dcrfae.formats.interlinear.records import sentences_of
+from dcrfae.formats.lines import STANDARD_INPUT, codec_of, read_bytes, read_lines
 from dcrfae.tokeniser.running_text import NO_STOP, UNTOKENISED
 from dcrfae.tokeniser.tokeniser import Tokeniser
 
@@ -32,9 +35,12 @@ READERS: dict[str, Reader] = {
     "numbered": tokenised.read_numbered,
     "crfae": tables.read_crfae,
 }
-FORMATS = (*READERS, *UNTOKENISED)
-HEADLESS = ("vertical", "pos", "txt", "numbered", *UNTOKENISED)
-UNTAGGED = ("txt", "numbered", *UNTOKENISED)
+_OF_LINES = {"toolbox": toolbox.read_toolbox, "table": table.read_table}
+_OF_XML = {"flextext": flextext.read_flextext, "eaf": elan.read_eaf}
+INTERLINEAR = (*_OF_XML, *_OF_LINES)
+FORMATS = (*READERS, *UNTOKENISED, *INTERLINEAR)
+UNTAGGED = ("txt", "numbered", *UNTOKENISED, *INTERLINEAR)
+HEADLESS = ("vertical", "pos", *UNTAGGED)
 
 
 _PLAIN = Tokeniser()
@@ -47,13 +53,13 @@ def read(
     *,
     format: str | None = None,
     encoding: str = "utf-8",
-    text: Mapping[str, str | None] | None = None,
+    text: Mapping[str, Any] | None = None,
 ) -> Corpus:
     """Read a file, a glob or a list of them, gzipped or not; `"-"` is standard input.
 
     `format` is needed where the suffix names none, as `.conllu`, `.pos` and `.txt` do.
     `text` has the keys `language`, `letters` and `stops`; a parser that is trained on the corpus
-    remembers them.
+    remembers them. Its `tiers` say where a glossed file has its text, its glosses and the rest.
     """
     if not isinstance(text, Mapping | None):
         raise InputError("text must be a dict, such as {'language': 'tr'}")
@@ -80,11 +86,18 @@ def read_sentences(
     if format is not None and format not in FORMATS:
         raise unknown("format", format, FORMATS)
     codec, names = codec_of(encoding), expand(files)
-    formats = [format or _required_format(name) for name in names]
+    formats, ids = [format or _required_format(name) for name in names], set[str]()
     for name, own, in_ids in zip(names, formats, _names_for_ids(names), strict=True):
         source = "standard input" if name == STANDARD_INPUT else name
         lines = read_lines(name, source, codec, key, in_pieces=own == "raw")
-        if own in UNTOKENISED:
+        if own in INTERLINEAR:
+            if own in _OF_XML:
+                records = _OF_XML[own](read_bytes(name, source), source, tokeniser.tiers)
+            else:
+                records = _OF_LINES[own](lines, source, tokeniser.tiers)
+            sentences = sentences_of(records, source, in_ids, tokeniser.orthography.letters, ids)
+            sentences = map(tokeniser.with_clitics_apart, sentences)
+        elif own in UNTOKENISED:
             sentences = tokeniser.sentences(lines, source, own)
         else:
             sentences = READERS[own](lines, source)

@@ -20,6 +20,7 @@ def fit(
     corpus: Corpus,
     *,
     annotated: Corpus | None = None,
+    related: Corpus | None = None,
     dev: Corpus | None = None,
     callback: Callable[[dict[str, float]], object] | None = None,
     **settings: Any,
@@ -27,19 +28,20 @@ def fit(
     """Train on a corpus, with the keys of `dcrfae train`.
 
     `annotated` has whole or partial trees to learn from; the heads of `corpus` are not read.
+    `related` is the treebank of a related language.
     A section's keys go in a dict: `fit(corpus, variant="fl", prior={"name": "ud", "weight": 2})`.
     A class of your own may stand for a name: `encoder=MyEncoder`. `callback` gets the values of the
     curves, those of `dev` included, after each epoch and each round of the network's steps. It
     cancels the training by raising an exception.
     """
     if not isinstance(corpus, Corpus) or not all(
-        isinstance(c, Corpus | None) for c in (dev, annotated)
+        isinstance(c, Corpus | None) for c in (dev, annotated, related)
     ):
         raise InputError("fit takes a corpus; make one with dcrfae.read or Corpus.from_lists")
     typed = [key for key, _ in config.flatten(settings)]
     for key in typed:
-        if key == "data.annotated":
-            raise InputError("data.annotated names a file; give fit a corpus, as annotated=")
+        if key in ("data.annotated", "data.related"):
+            raise InputError(f"{key} names a file; give fit a corpus, as {key[5:]}=")
         if keys.has(key, Role.NOT_IN_FIT):
             raise InputError(
                 f"{key} is a key of the command only: fit makes one parser, and no files"
@@ -53,7 +55,9 @@ def fit(
         if callback:
             callback({"epoch": 0, STEP: done} | figures)
 
-    training = prepare(corpus, composed, typed, annotated=annotated, listener=listener)
+    training = prepare(
+        corpus, composed, typed, annotated=annotated, listener=listener, related=related
+    )
     measure = (
         measuring(training.so_far(), dev, training.data.annotated) if callback or dev else None
     )

@@ -13,11 +13,12 @@ from dcrfae.core.arrays import Flags
 from dcrfae.core.errors import InputError
 from dcrfae.corpus import filling
 from dcrfae.corpus.corpus import Corpus
-from dcrfae.corpus.given import SetAside, given_trees, without_guesses
+from dcrfae.corpus.given import TAG_COLUMNS, SetAside, given_trees, without_guesses
 from dcrfae.corpus.relations import in_ud_case
 from dcrfae.corpus.sentences import BLANK, Sentence
 from dcrfae.corpus.universal_tags import has_untagged_word
 from dcrfae.steps.base import Step
+from dcrfae.steps.glosses.step import Glosses
 from dcrfae.steps.own import OwnStep
 from dcrfae.steps.parsing.step import CONFIDENCE, TreeStep, Voter
 from dcrfae.word_classes.classifier import PLAIN_TEXT, Classified, warn_of_unseen
@@ -50,6 +51,7 @@ class Processing:
     def replaced(self) -> set[str]:
         """Return the columns in which it replaces cells that the user has given."""
         replaced = self._replaced(self.parser.steps, bool(self.keeps_tags))
+        replaced -= {"xpos"} if _reads_own_pos(self.parser.steps) else set()
         return replaced | ({"deps"} if replaced else set())
 
     def __call__(self, corpus: Corpus) -> Corpus:
@@ -122,9 +124,14 @@ class Processing:
         guessed, replaced = (
             names | {"xpos"} if "upos" in names else names for names in (provided, replaced)
         )
+        own_pos = None
+        if "xpos" in replaced and _reads_own_pos(parser.steps):
+            given = without_guesses(corpus, TAG_COLUMNS)
+            own_pos = np.where(np.array(given.upos, object) == BLANK, given.xpos, BLANK).tolist()
         corpus = without_guesses(corpus, guessed - replaced)
         for name in replaced:
             corpus = corpus.with_cells(name, [BLANK] * len(corpus.forms))
+        corpus = corpus.with_cells("xpos", own_pos) if own_pos else corpus
         if self.keep:
             corpus = given_trees(corpus, found=set_aside)
         # An ensemble has its first member's tokeniser, and perhaps another member's steps.
@@ -187,6 +194,10 @@ def needs_tags(steps: Sequence[Step]) -> bool:
     trees = tree_step(steps)
     before = provided_by(steps[: steps.index(trees)])
     return "upos" in trees.requires and before.isdisjoint({"upos", "xpos"})
+
+
+def _reads_own_pos(steps: Sequence[Step]) -> bool:
+    return any(isinstance(step, Glosses) and step.reads_xpos for step in steps)
 
 
 def with_given(

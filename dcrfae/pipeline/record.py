@@ -14,6 +14,7 @@ from dcrfae.config.escaping import unescaped
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.saving import digest
 from dcrfae.steps.base import Step
+from dcrfae.steps.glosses.step import Glosses
 from dcrfae.steps.parsing.training import TreeTraining
 from dcrfae.steps.tagger.step import TaggerStep
 
@@ -41,6 +42,10 @@ def record_of(trees: TreeTraining, steps: list[Step], annotated: Corpus | None) 
     record["data"]["words_digest"] = digest.of_words(texts, reads_feats)
     if annotated and trees.settings.model["name"] == "universal":
         record["data"]["columns_digest"] = digest.of_further_columns(annotated)
+    if related := trees.data.related:
+        record["data"]["related_digest"] = digest.of_annotation(related.trees)
+    if any(isinstance(step, Glosses) for step in steps):
+        record["data"]["glosses_digest"] = digest.of_glosses(trees.data.sentences)
     record["stage_settings"] = [keys.without(stage, Role.NOT_IN_STAGE) for stage in earlier]
     record["contents"] = _contents(trees.settings, steps)
     init = stages[-1].settings.init
@@ -85,6 +90,8 @@ def difference(saved: Mapping[str, Any], given: Mapping[str, Any]) -> str | None
 def _described(key: str, old: Any, new: Any) -> str:
     if key in ("data.annotated_digest", "data.columns_digest"):
         return "it had other annotation"
+    if key == "data.related_digest":
+        return "it had another data.related"
     if key.endswith("digest"):
         return "it was trained on other sentences or tags"
     if key == "init":

@@ -36,7 +36,7 @@ def choose(
     order = np.random.default_rng(abs(seed)).permutation(new[corpus.lengths[new] <= words])
     if pick == "useful" and len(order):
         order = order[np.cumsum(corpus.lengths[order]) <= max(_MOST, 10 * words)]
-        order = order[_by_use(parser, corpus.select(order))]
+        order = order[by_use(parser, corpus.select(order))]
     chosen = []
     for sentence, length in zip(order.tolist(), corpus.lengths[order].tolist(), strict=True):
         if length <= words:
@@ -45,7 +45,7 @@ def choose(
     return np.array(sorted(chosen), np.int64)
 
 
-def _by_use(parser: Parser, corpus: Corpus) -> list[int]:
+def by_use(parser: Parser, corpus: Corpus) -> list[int]:
     """Greedily, by the errors that a sentence may teach the parser to avoid, for each of its words.
 
     A word is worth the square root of its type's expected errors in the whole text, times its own

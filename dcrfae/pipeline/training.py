@@ -10,14 +10,16 @@ import torch
 
 from dcrfae import config
 from dcrfae.core.errors import InputError, warn_of_no_effect
-from dcrfae.corpus.annotated import with_arcs
+from dcrfae.corpus.annotated import with_anything, with_arcs
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.fingerprints import entries_for
+from dcrfae.corpus.given import without_guesses
 from dcrfae.corpus.sentences import BLANK
 from dcrfae.pipeline.own_steps import Listener, OwnSteps
 from dcrfae.pipeline.parser import Parser, Record, load
 from dcrfae.pipeline.processing import Processing, tree_step
 from dcrfae.pipeline.record import record_of
+from dcrfae.pipeline.related import related_to, stands_in
 from dcrfae.pipeline.training_data import gathered
 from dcrfae.pipeline.universal_steps import fit_steps, needs_tagger
 from dcrfae.saving import digest
@@ -30,6 +32,7 @@ from dcrfae.steps.own import columns_of
 from dcrfae.steps.parsing.model import CONSTRAINED, CROSSING
 from dcrfae.steps.parsing.trainer import Stage, trainer_class
 from dcrfae.steps.parsing.training import Start, TreeTraining, decoding_of
+from dcrfae.tokeniser.clitics import clitics_in
 from dcrfae.tokeniser.tokeniser import Tokeniser
 from dcrfae.trees.backends import automatic
 from dcrfae.trees.devices import choose_device
@@ -87,6 +90,7 @@ def prepare(
     job: int | None = None,
     annotated: Corpus | None = None,
     listener: Listener | None = None,
+    related: Corpus | None = None,
 ) -> Training:
     """Check the data and the settings, and fit all that comes before the trees.
 
@@ -99,10 +103,22 @@ def prepare(
             f"model={settings.model['name']} cannot learn from data.annotated; "
             "+preset=universal makes the most of it"
         )
+    if related is not None and kind is not NeuralTrainer:
+        raise InputError(
+            f"model={settings.model['name']} cannot learn from data.related; +preset=universal can"
+        )
     saved = load(settings.init, device="cpu") if settings.init else None
     tokeniser = Tokeniser(corpus.orthography).updated(**vars(settings.text)).fit(annotated, corpus)
+    kin = None
+    if related is not None:
+        own = with_anything(without_guesses(annotated)) if annotated else corpus[:0]
+        kin = related_to(corpus or own, related, own)
+        if kin and stands_in(kin, own) and not saved:
+            tokeniser = tokeniser.fit(kin.trees, corpus)
     if saved and saved.tokeniser.learned and not tokeniser.learned:
         tokeniser = saved.tokeniser.updated(**tokeniser.orthography.keys())
+    if kind is NeuralTrainer:
+        tokeniser = replace(tokeniser, clitics=clitics_in(annotated) if annotated else {})
     names = [settings.model["name"], *(stage.settings.model["name"] for stage in earlier_stages)]
     reads_heads = any(trainer_class(name).reads_heads for name in names)
     tags_itself = any(
@@ -111,6 +127,7 @@ def prepare(
     if tags_itself and settings.tags.name == "auto":
         settings = replace(settings, tags=replace(settings.tags, name="upos"))
     data, settings = gathered(tokeniser.split_again(corpus), annotated, settings, reads_heads)
+    data = replace(data, related=kin)
     stages = [*earlier_stages, Stage(settings, typed)]
     device, reason = choose_device(settings.device, settings.trees.name, _host_work(stages), job)
     if not len(data.sentences):

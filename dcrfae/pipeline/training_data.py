@@ -19,6 +19,7 @@ from dcrfae.corpus.universal_tags import lacks_tag
 from dcrfae.formats.reading import UNTAGGED
 from dcrfae.steps import weights
 from dcrfae.steps.base import TrainingData
+from dcrfae.steps.glosses.presence import has_glosses, has_own_pos
 
 log = logging.getLogger(__name__)
 
@@ -41,10 +42,15 @@ def gathered(
     if drafts:
         log.warning(f"Warning: left out {drafts}")
     text = without_guesses(text)
-    if settings.tags.name == "predicted":
+    is_universal, keys = settings.model["name"] == "universal", settings.tags
+    if is_universal and keys.name in ("auto", "predicted") and not keys.map and has_own_pos(text):
+        own = np.where(np.array(text.upos, object) == BLANK, text.xpos, BLANK).tolist()
+        text = replace(text.without_tags(), xpos=own)
+        settings = replace(settings, tags=replace(keys, name="predicted"))
+    elif keys.name == "predicted":
         text = text.without_tags()
     given = None if annotated is None else without_slips(checked(annotated))
-    if settings.data.heads != "content" and settings.model["name"] == "universal":
+    if settings.data.heads != "content" and is_universal:
         raise InputError("data.heads=function does not suit model=universal, whose trees are UD's")
     given = given and in_style(given, settings.data.heads)
     if settings.tags.name == "auto":
@@ -88,7 +94,9 @@ def _decided(text: Corpus, annotated: Corpus | None, settings: config.Train) -> 
         reads_tags = tagged >= max(untagged, 1) and not (helps_a_tagger and untagged)
     else:
         reads_tags = tagged > untagged and not helps_a_tagger and settings.format not in UNTAGGED
-    if has_only_trees and settings.model["name"] == "universal":
+    # Glosses tell the parser more than tags alone do, but no more than tags with FEATS.
+    needs_glosses = has_glosses(corpus) and set(corpus.feats) == {BLANK}
+    if (has_only_trees or needs_glosses) and settings.model["name"] == "universal":
         has_tagger = weights.has_tagger(settings.model["weights"])
         if reads_tags and has_tagger and not settings.model["compact"]:
             return replace(tags, name="predicted", keep=True)

@@ -1,24 +1,26 @@
 """Fits the steps that stand around the neural parser, as far as the data can teach them."""
 
+from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from dcrfae import config
-from dcrfae.core.errors import InputError
-from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.sentences import BLANK
-from dcrfae.corpus.universal_tags import PUNCT, UniversalMap, by_spelling, lacks_tag
+from dcrfae.corpus.universal_tags import PUNCT, UniversalMap, lacks_tag
+from dcrfae.pipeline.related import stands_in, through
+from dcrfae.pipeline.tagging import fit_tagging
 from dcrfae.steps.base import Step, TrainingData
+from dcrfae.steps.glosses.features import FeatsFromLabels
+from dcrfae.steps.glosses.meanings import Meanings
+from dcrfae.steps.glosses.presence import has_glosses
 from dcrfae.steps.morphology.lemmatiser import Lemmatiser
 from dcrfae.steps.morphology.step import Morphology
 from dcrfae.steps.neural_parser.trainer import Options
-from dcrfae.steps.parsing.long_sentences import no_short_sentence
 from dcrfae.steps.parsing.trainer import options_of
 from dcrfae.steps.tagger.step import OUTPUT
 from dcrfae.steps.truecaser import Truecaser
 from dcrfae.tokeniser.tokeniser import Tokeniser
-from dcrfae.word_classes.clustering.lexicon import further_texts
 
 S = TypeVar("S", bound=Step)
 
@@ -61,40 +63,44 @@ def fit_steps(
         data = data.with_sentences(truecaser(data.sentences))
     universal = UniversalMap.load(settings.tags.map)
     reads_upos = settings.tags.name in ("upos", "predicted")
+    is_borrowed = stands_in(data.related, data.annotated) and not saved
     if "lemma" not in taken:
-        lemmatiser = Lemmatiser.fit(data, fills_gaps) or _saved(saved, Lemmatiser)
+        lemmatiser = Lemmatiser.fit(_teaching(data, is_borrowed), fills_gaps) or _saved(
+            saved, Lemmatiser
+        )
         after += [lemmatiser] if lemmatiser else []
     if has_tagger:
-        tagger, data = _fit_tagger(data, settings, options, tokeniser)
-        before.append(tagger)
+        steps, data = fit_tagging(data, settings, options, tokeniser)
+        before += steps
+    has_feats = any(isinstance(step, Morphology) for step in saved) or "feats" in taken
+    if has_glosses(data.sentences) and not (len(data.annotated) or has_feats or options.compact):
+        after.append(FeatsFromLabels(Meanings.shipped(), fills_gaps))
+        is_borrowed = False
     if reads_upos and not options.compact and taken.isdisjoint({"xpos", "feats"}):
-        tags = np.array(universal.given_tags(data.annotated), object)
-        fitted = Morphology.fit(data, tags, fills_gaps) if len(tags) else None
+        own = _teaching(data, is_borrowed)
+        tags = np.array(universal.given_tags(own.annotated), object)
+        fitted = Morphology.fit(own, tags, fills_gaps) if len(tags) else None
         if not fitted and (morphology := _saved(saved, Morphology)):
             fitted = morphology, data.with_sentences(morphology(data.sentences))
         if fitted:
-            morphology, data = fitted
+            morphology, own = fitted
             before.append(morphology)
             analyses = morphology.analyses.triples if OUTPUT in data.sentences.arrays else []
+            if is_borrowed and data.related:
+                data = TrainingData(
+                    own.text[:0], own.text, data.related._replace(trees=own.annotated)
+                )
+            else:
+                data = replace(
+                    own, related=through(morphology, own.related) if analyses else own.related
+                )
     return Fitted(before, after, data, analyses)
+
+
+def _teaching(data: TrainingData, is_borrowed: bool) -> TrainingData:
+    """Put the related treebank in the place of the annotation, if its columns are borrowed."""
+    return TrainingData(data.related.trees, data.text) if is_borrowed and data.related else data
 
 
 def _saved(steps: list[Step], kind: type[S]) -> S | None:
     return next((step for step in steps if isinstance(step, kind)), None)
-
-
-def _fit_tagger(
-    data: TrainingData, settings: config.Train, options: Options, tokeniser: Tokeniser
-) -> tuple[Step, TrainingData]:
-    from dcrfae.steps.tagger.fitting import fit_tagger  # SciPy's sparse arrays are slow to import
-
-    if options.weights is None:
-        raise InputError("model.weights=null needs tagged text, since it has no tagger either")
-    lengths, most = (
-        data.text.count(np.array(by_spelling(data.text)) != PUNCT),
-        settings.data.max_length,
-    )
-    if not len(data.annotated) and lengths.min() > most:  # before a tagger is fitted in vain
-        raise no_short_sentence(data.text, lengths, most)
-    more: list[Corpus] = further_texts(settings.tags, tokeniser)
-    return fit_tagger(data, settings, options.weights, options.text_words, more)

@@ -4,6 +4,9 @@ keys:
   data.annotated: >-
     [Whole or partial trees](../guide/correcting.md#3-correct-them) to learn from. They serve
     `model=universal` and the autoencoder.
+  data.related: >-
+    The treebank of [a related language](../guide/helping.md#a-related-language). It serves
+    `model=universal`, and yields to your own trees.
   data.dev: Gold trees for the curves and the final figures. They take no part in training.
   data.test: Gold trees for the final figures.
   data.heads: >-

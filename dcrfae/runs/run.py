@@ -53,8 +53,9 @@ def run(
     settings = as_begun(path, settings)
     corpora, points = splits.load(settings), list[_Point]()
     text, annotated = corpora.pop("train"), corpora.pop("annotated", None)
+    related = corpora.pop("related", None)
     training = prepare(
-        text, settings, typed, folders, job, annotated, lambda *point: points.append(point)
+        text, settings, typed, folders, job, annotated, lambda *point: points.append(point), related
     )
     if text.sources[:1] == [synthetic.source("train")]:
         log.info("No language given: training on a small synthetic corpus. Try +lang=basque.")

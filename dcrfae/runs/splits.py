@@ -35,8 +35,8 @@ def local_languages() -> list[str]:
 
 
 def load(settings: config.Train) -> dict[str, Corpus]:
-    """Read `train`, and any `dev`, `test` and `annotated`. Named files come first."""
-    own = {split: getattr(settings.data, split) for split in (*SPLITS, "annotated")}
+    """Read `train`, and any `dev`, `test`, `annotated` and `related`. Named files come first."""
+    own = {split: getattr(settings.data, split) for split in (*SPLITS, "annotated", "related")}
     files: dict[str, Files] = {split: name for split, name in own.items() if name is not None}
     if not files.keys() >= set(SPLITS):
         files = (
@@ -53,6 +53,10 @@ def load(settings: config.Train) -> dict[str, Corpus]:
     corpora = {}
     if "annotated" in files:
         corpora["annotated"] = _read_trees(files["annotated"], settings)
+    if "related" in files:
+        corpora["related"] = Corpus.of(
+            read_sentences(files["related"], _format(settings, "dev"), settings.encoding)
+        )
     tokeniser = Tokeniser().updated(**vars(settings.text)).fit(corpora.get("annotated"))
     corpora["train"] = read_corpus(
         files.get("train", []), settings.format, settings.encoding, tokeniser

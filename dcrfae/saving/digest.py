@@ -42,3 +42,8 @@ def of_annotation(annotated: Corpus) -> str:
 def of_further_columns(annotated: Corpus) -> str:
     columns = annotated.column("lemma"), annotated.xpos, running_text(annotated)
     return hashlib.sha256(ascii(columns).encode()).hexdigest()
+
+
+def of_glosses(corpus: Corpus) -> str:
+    columns = corpus.column("misc.Gloss"), corpus.column("misc.MGloss"), corpus.xpos
+    return hashlib.sha256(ascii(columns).encode()).hexdigest()

@@ -57,7 +57,7 @@ def from_2(header: Header, tensors: dict[str, Tensor]) -> Header:
     if header["kind"] == "checkpoint":
         return header
     classifier, structure = header["classifier"], header["structure"]
-    tokeniser = {"name": "icu.v1", "learned": None} | classifier.pop("orthography")
+    tokeniser = {"name": "icu.v1", "learned": None, "clitics": None} | classifier.pop("orthography")
     tagger, encoder, steps = classifier.pop("tagger"), classifier.pop("probe"), []
     if tagger:
         learned, fills_gaps = classifier["learned"], classifier["scheme"] != "predicted"
@@ -68,7 +68,7 @@ def from_2(header: Header, tensors: dict[str, Tensor]) -> Header:
         classifier |= {"scheme": "upos", "learned": {}}
     if header["model"] == "universal":
         structure["reads_tagger"] = structure.pop("from_words")
-        structure |= {"analyses": [], "lemmas": None, "may_cross": False}
+        structure |= {"analyses": [], "lemmas": None, "may_cross": False, "glosses": 0}
     if header["model"] == "crf_autoencoder":
         structure |= {"decoder": "categorical", "decoder_options": {}}
     for name in list(tensors):

@@ -11,12 +11,20 @@ from dcrfae.corpus.corpus import Corpus
 Fields = dict[str, Any]  # values that JSON can hold
 
 
+class Related(NamedTuple):
+    """The treebank of a related language, spelled as the user's text is."""
+
+    trees: Corpus
+    closeness: float  # from 0 to 1
+
+
 @dataclass(frozen=True)
 class TrainingData:
     """A step learns from this alone. It holds no guess, and `text` has lost its heads."""
 
     annotated: Corpus
     text: Corpus  # the sentences that are not annotated
+    related: Related | None = None
 
     @cached_property
     def sentences(self) -> Corpus:

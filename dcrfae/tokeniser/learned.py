@@ -100,7 +100,8 @@ class Learned:
         lengths = [len(example.tokens) for example in examples]
         longest = max(2 * max(lengths), _ORDINARY)
         has_mark = [only_marks(example.tokens[-1].form) for example in examples]
-        if 2 * sum(has_mark) < len(examples):
+        missed = (by_rule[right == SENTENCE] != SENTENCE).sum()
+        if 2 * sum(has_mark) < len(examples) < 2 * missed:
             longest = int(1.5 * np.percentile(lengths, 95)) + 1
         return cls(words, sentences, lexicon, expansions, longest, cuts_often)
 

@@ -2,19 +2,21 @@
 
 import io
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from dcrfae.core.arrays import Array
+from dcrfae.core.errors import InputError, unknown
 from dcrfae.core.fields import check_fields
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.orthography import PLAIN, Orthography
 from dcrfae.corpus.sentences import BLANK, Lines, Sentence, numbered
 from dcrfae.corpus.spacing import SPACING
+from dcrfae.tokeniser.clitics import Clitics, with_clitics_apart
 from dcrfae.tokeniser.examples import Example, examples_in
 from dcrfae.tokeniser.rules import Rules
 from dcrfae.tokeniser.running_text import read_text
@@ -24,7 +26,8 @@ if TYPE_CHECKING:  # it imports numba, which merely reading a file should not wa
 
 _NAME = "icu.v1"
 _KEYS = {"language": str, "letters": str, "stops": str, "joiners": str}
-_FIELDS = _KEYS | {"name": str, "learned": dict | None}
+_FIELDS = _KEYS | {"name": str, "learned": dict | None, "clitics": dict | None}
+_TIERS = "id", "speaker", "text", "words", "morphemes", "glosses", "pos", "translation"
 _MOST_TEXT = 300_000  # words of the text that it learns from
 _MARKS = "-\u2010\u2011\u05be'\u2018\u2019`\u00b4"
 
@@ -35,6 +38,8 @@ class Tokeniser:
 
     orthography: Orthography = PLAIN
     learned: "Learned | None" = None
+    clitics: Clitics | None = None  # None leaves the words of glossed files whole
+    tiers: Mapping[str, str] = field(default_factory=dict)  # `text.tiers`, which is not saved
 
     def __call__(self, text: str) -> Corpus:
         lines = (line.rstrip("\n") for line in io.StringIO(text, newline=None))
@@ -44,9 +49,20 @@ class Tokeniser:
     def sentences(self, lines: Lines, source: str, format: str) -> Iterator[Sentence]:
         return read_text(lines, source, format, Rules(self.orthography), self.learned)
 
-    def updated(self, **keys: object) -> Self:
+    def with_clitics_apart(self, sentence: Sentence) -> Sentence:
+        is_open = self.clitics is not None and sentence.origin.is_interlinear
+        return with_clitics_apart(sentence, self.clitics or {}) if is_open else sentence
+
+    def updated(self, tiers: Any = None, **keys: object) -> Self:
         """Put these keys of `text` in place of its own. One that is None changes nothing."""
-        return replace(self, orthography=self.orthography.updated(**keys))
+        if not isinstance(tiers, Mapping | None):
+            raise InputError("text.tiers must be a dict, such as {'glosses': 'ge'}")
+        for role in set(tiers or ()) - set(_TIERS):
+            raise unknown("key of text.tiers", role, _TIERS)
+        own = {role: str(name) for role, name in (tiers or {}).items() if name is not None}
+        return replace(
+            self, orthography=self.orthography.updated(**keys), tiers={**self.tiers, **own}
+        )
 
     def fit(self, annotated: Corpus | None, text: Corpus | None = None) -> Self:
         """Learn to split as the annotated sentences are split. The `text` helps with long words."""
@@ -58,13 +74,16 @@ class Tokeniser:
         more_text = (
             _written(text.select(np.flatnonzero(text.offsets[:-1] < _MOST_TEXT))) if text else ""
         )
-        return type(self)(orthography, Learned.fit(examples, Rules(orthography), more_text))
+        learned = Learned.fit(examples, Rules(orthography), more_text)
+        return replace(self, orthography=orthography, learned=learned)
 
     def split_again(self, corpus: Corpus) -> Corpus:
         """Split the running text of a corpus by this tokeniser's rules, if others split it.
 
         A sentence that has been given any annotation since stays as it is.
         """
+        if self.clitics is not None and any(own.origin.is_interlinear for own in corpus.notes):
+            corpus = Corpus.of(map(self.with_clitics_apart, corpus)).written_in(corpus.orthography)
         is_open = np.array([notes.untokenised is not None for notes in corpus.notes], bool)
         if not is_open.any() or (corpus.orthography == self.orthography and not self.learned):
             return corpus.written_in(self.orthography)
@@ -79,7 +98,7 @@ class Tokeniser:
         def passage_of(item: tuple[int, Sentence]) -> object:
             """The key is the same for sentences that followed each other in one text."""
             place, own = item
-            return is_open[place] and (own.source, own.origin, own.number - place)
+            return (own.source, own.origin, own.number - place) if is_open[place] else None
 
         def sentences() -> Iterator[Sentence]:
             for key, items in groupby(enumerate(corpus), passage_of):
@@ -104,7 +123,8 @@ class Tokeniser:
 
     def state(self) -> tuple[dict[str, Any], dict[str, Array]]:
         learned, arrays = self.learned.state() if self.learned else (None, {})
-        return {"name": _NAME, "learned": learned} | asdict(self.orthography), arrays
+        fields = {"name": _NAME, "learned": learned, "clitics": self.clitics}
+        return fields | asdict(self.orthography), arrays
 
     @classmethod
     def from_state(cls, fields: dict[str, Any], arrays: dict[str, Array]) -> Self:
@@ -112,7 +132,7 @@ class Tokeniser:
 
         check_fields(fields, _FIELDS, _NAME)
         learned = Learned.from_state(fields["learned"], arrays) if fields["learned"] else None
-        return cls(Orthography(**{key: fields[key] for key in _KEYS}), learned)
+        return cls(Orthography(**{key: fields[key] for key in _KEYS}), learned, fields["clitics"])
 
 
 def _written(text: Corpus) -> str:

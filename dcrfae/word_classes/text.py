@@ -55,6 +55,9 @@ class Text(Ragged):
     tagger_output: Array | None = None  # by word, if tags are predicted; see `Tagger.predict`
     corpus: Corpus | None = None  # where it comes from, with the punctuation
     in_corpus: Ints | None = None  # each word's index there
+    given_relations: Ints | None = (
+        None  # by word: a number, if it has a relation and no head, or −1
+    )
     _hashed: dict[str, Ints] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -92,6 +95,7 @@ class Text(Ragged):
             None if self.tagger_output is None else self.tagger_output[words],
             self.corpus,
             None if self.in_corpus is None else self.in_corpus[words],
+            None if self.given_relations is None else self.given_relations[words],
         )
 
     def types(self) -> list[str]:

@@ -10,7 +10,8 @@ languages: [
   welsh, wolof,
 ]
 
-studies: [text, curve, ablation, suggest, words]  # and encoder, which downloads one
+# There is also encoder, which downloads one.
+studies: [text, curve, ablation, suggest, words, sizes, field, glossed, related]
 plans:
   text:
     split: test
@@ -47,6 +48,39 @@ plans:
       words and order: [0]
       words, order and list: [0]
       the better chain: [0]
+  sizes:
+    page: guide/glossed-text.md
+    split: "test:200"
+    unit: trees
+    sizes:
+      "words: 500": [0, 20]
+      "words: 2,000": [0, 20]
+      "words: 5,000": [0, 20]
+  field:
+    page: guide/glossed-text.md
+    split: test
+    unit: trees
+    languages: [
+      field/beja, field/cebuano, field/guajajara, field/ika, field/marathi, field/nahuatl, field/pashto, field/pesh,
+    ]
+    sizes:
+      words alone: [0, 20]
+      words and a dictionary: [0, 20]
+      the better chain: [0]
+  glossed:
+    page: guide/glossed-text.md
+    split: test
+    unit: trees
+    languages: [field/beja, field/cebuano, field/ika, field/pashto, field/pesh]
+    sizes:
+      words and glosses: [0, 20]
+      words alone: [0, 20]
+  related:
+    split: test
+    languages: [field/nahuatl, field/guajajara, field/marathi, field/pesh]
+    sizes:
+      words alone: [0, 20]
+      words and a related language: [0, 20]
   encoder:
     split: "test:100"  # since the encoder is slow without a GPU
     unit: trees

@@ -66,7 +66,7 @@ class Given(NamedTuple):
         return figures | ({} if scores["upos"] is None else {"upos": scores["upos"]})
 
 
-def perform(trial: Trial, folder: Path, weights: str) -> Figures:
+def given_for(trial: Trial, folder: Path, weights: str) -> Given:
     torch.set_num_threads(1)
     logging.disable(logging.WARNING)
     text = dcrfae.read(folder / "train.*")
@@ -76,7 +76,7 @@ def perform(trial: Trial, folder: Path, weights: str) -> Figures:
     else:
         text, gold = text[:-_AS_DEV], text[-_AS_DEV:]
     gold = gold[: int(first)] if first else gold
-    return SYSTEMS[trial.system](Given(text, gold, trial.size, weights))
+    return Given(text, gold, trial.size, weights)
 
 
 def _first_trees(**keys: Any) -> Callable[[Given], Figures]:

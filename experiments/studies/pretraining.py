@@ -26,4 +26,5 @@ def pretrain(settings: DictConfig, left_out: list[str], path: Path, from_words: 
     keys = {key.name: settings[key.name] for key in fields(Recipe)}
     keys["from_words"] = from_words
     torch.set_flush_denormal(True)
-    weights.write(learn_weights(corpora, Recipe(**keys)), path, list(files))
+    english = dict(zip(files, corpora, strict=True)).get("english")
+    weights.write(learn_weights(corpora, Recipe(**keys), english), path, list(files))

@@ -28,12 +28,16 @@ def train(trees: Corpus, tokeniser: str = "", tagger: str = "", parser: str = ""
     return model
 
 
-def process(model: bytes, text: str, is_running_text: bool) -> str:
-    """Take running text or tagged CoNLL-U to parsed CoNLL-U."""
+def process(model: bytes, text: str, is_running_text: bool, by_line: bool = False) -> str:
+    """Parse running text or tagged CoNLL-U. `by_line` makes each line a sentence."""
     from ufal import udpipe
 
     with TemporaryDirectory() as folder:
         Path(folder, "model").write_bytes(model)
         loaded = udpipe.Model.load(f"{folder}/model")
-    parts = ("tokenize", "") if is_running_text else ("conllu", NONE)
+    parts = (
+        ("tokenizer=presegmented" if by_line else "tokenize", "")
+        if is_running_text
+        else ("conllu", NONE)
+    )
     return str(udpipe.Pipeline(loaded, *parts, "", "conllu").process(text))

@@ -21,7 +21,8 @@ def test_a_line_of_ten_million_words_is_never_held_whole(format, tmp_path):
     source = packed(tmp_path, b"\n" + b"gull/N tern/N " * 5_000_000)
     tracemalloc.start()
     try:
-        with pytest.raises(InputError, match=r"big\.gz, line 2: a (line|sentence) of more than"):
+        cause = "this is not" if format in ("flextext", "eaf") else "a (line|sentence) of more than"
+        with pytest.raises(InputError, match=rf"big\.gz, line 2: {cause}"):
             dcrfae.read(source, format=format)
         assert tracemalloc.get_traced_memory()[1] < 50_000_000
     finally:

@@ -82,7 +82,7 @@ def test_the_e_step_goes_over_the_trees_that_have_the_known_arcs(partial, settin
 
 
 def test_the_universal_models_loss_is_that_of_the_known_arcs(partial):
-    trainer = trainer_of(partial[:15], preset="universal", trees={"projective": True})
+    trainer = trainer_of(partial[:15], preset="universal", tags="upos", trees={"projective": True})
     model, batch = trainer.model, whole(trainer.text)
     with torch.no_grad():
         states = model.states(batch, 0)

@@ -89,8 +89,8 @@ def test_a_saved_parser_does_not_need_the_universal_model(small, tmp_path, monke
 
 
 @pytest.mark.parametrize("from_words", [False, True])
-def test_a_shipped_model_is_small_wordless_and_of_the_credited_treebanks(from_words):
-    assert weights.path_of(from_words).stat().st_size < 1_500_000
+def test_a_shipped_model_is_small_knows_no_spelling_and_is_of_the_credited_treebanks(from_words):
+    assert weights.path_of(from_words).stat().st_size < 2_500_000
     with safetensors.safe_open(weights.path_of(from_words), "pt") as opened:
         treebanks = opened.metadata()["treebanks"].split()
         assert len(opened.get_tensor("spellings.weight")) == 1

@@ -134,3 +134,9 @@ def test_a_hundred_real_trees_teach_it(language, least, treebanks):
     train, dev = (dcrfae.read(treebanks("world") / language / f"{s}.*") for s in ("train", "dev"))
     found = Tokeniser().fit(train[:100], Tokeniser()(running_text(train)))(running_text(dev[:200]))
     assert official_figures(Tokenised(dev[:200]), Tokenised(found))["words"]["f1"] > least
+
+
+def test_running_text_is_split_again_beside_sentences_that_are_not():
+    text = Tokeniser()("A sea-dog left.") + dcrfae.Corpus.from_lists([["sea", "-", "dog"]])
+    split = Tokeniser().updated(letters="-").split_again(text)
+    assert [own.words for own in split] == [["A", "sea-dog", "left", "."], ["sea", "-", "dog"]]

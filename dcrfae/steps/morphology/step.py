@@ -13,8 +13,10 @@ from dcrfae.core.hashing import Spellings, mixed, rows_of
 from dcrfae.core.loglinear import Examples, LogLinear, Recipe
 from dcrfae.core.tensors import Tensors, as_arrays, as_tensors
 from dcrfae.corpus.corpus import Corpus
+from dcrfae.corpus.given import is_guessed
 from dcrfae.corpus.sentences import BLANK
 from dcrfae.steps.base import Fields, Runtime, Step, TrainingData
+from dcrfae.steps.glosses.step import FEATURES
 from dcrfae.steps.morphology.analyses import (
     ALL_TAGS,
     OPEN,
@@ -70,6 +72,7 @@ class Morphology(Step):
         feats = np.where(
             annotated.per_word(lacks_feats(annotated, tags, feats, shares)), OPEN, feats
         )
+        feats[(feats == BLANK) & is_guessed(annotated, "feats")] = OPEN
         analyses, reads_tagger = Analyses.of(tags, xpos, feats), OUTPUT in corpus.arrays
         if not analyses.filled and not (reads_tagger and analyses.triples):
             return None
@@ -114,7 +117,7 @@ class Morphology(Step):
             is_settled |= is_finished & ~lacks_feats(
                 corpus, np.array(corpus.upos), feats, self.without_feats
             )
-        has_feats = corpus.per_word(is_settled)
+        has_feats = corpus.per_word(is_settled) & ((feats != BLANK) | ~is_guessed(corpus, "feats"))
         given = np.column_stack(
             [np.where(xpos == BLANK, OPEN, xpos), np.where(has_feats, feats, OPEN)]
         )
@@ -185,7 +188,7 @@ def _features(corpus: Corpus, chances: Array) -> Ints:
     """Saved models depend on these: they must not change."""
     numbers: dict[str, int] = {}
     places = [numbers.setdefault(word, len(numbers)) for word in corpus.types()]
-    own = _spellings(list(numbers))[places]
+    own = spellings_of(list(numbers))[places]
     shapes = each_distinct(
         lambda f: f[:1].isupper() + 2 * f.isupper() + 4 * f.isalpha(), corpus.forms
     )
@@ -198,7 +201,7 @@ def _features(corpus: Corpus, chances: Array) -> Ints:
         return np.where(is_inside, np.roll(values, -step), -1)
 
     before, after = beside(tags, -1), beside(tags, 1)
-    return rows_of(
+    rows = rows_of(
         *own.T,
         mixed(shapes, before < 0),
         *(beside(word, step) for step in (-2, -1, 1, 2)),
@@ -210,9 +213,10 @@ def _features(corpus: Corpus, chances: Array) -> Ints:
         mixed(last_2, beside(last_2, 1)),
         mixed(tags, after, beside(tags, 2)),
     )
+    return np.column_stack([rows, corpus.arrays[FEATURES]]) if FEATURES in corpus.arrays else rows
 
 
-def _spellings(words: list[str]) -> Ints:
+def spellings_of(words: list[str]) -> Ints:
     """Hash each word, its endings, its beginnings, and the stretches just before its end."""
     own = Spellings([f"<{unicodedata.normalize('NFD', word)}" for word in words])
     inner = (1, 2), (2, 2), (2, 3), (3, 3), (5, 3)

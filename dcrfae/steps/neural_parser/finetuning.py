@@ -7,15 +7,16 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from dcrfae.core.arrays import Ints
+from dcrfae.core.arrays import Flags, Ints
 from dcrfae.core.tensors import Tensors
 from dcrfae.corpus.heads import UNKNOWN
 from dcrfae.parts import randomness
 from dcrfae.parts.batch import Batch
 from dcrfae.steps.descent import Descent
-from dcrfae.steps.neural_parser.loss import buckets, loss
+from dcrfae.steps.neural_parser.loss import Targets, buckets, loss
 from dcrfae.steps.neural_parser.network import Dropout
 from dcrfae.steps.neural_parser.trainer import NeuralTrainer
+from dcrfae.word_classes.text import Text
 
 _OF_RELATIONS = 3  # their layer has much that is new to learn, and so a higher learning rate
 _HOLDING_OUT = 0.6  # the share of the steps after which it learns from the held-out sentences too
@@ -78,27 +79,44 @@ class Finetuning:
         rate = trainer.settings.variant.corruptions.get("feature", 0)
         rate = min(rate * trainer.plan.factor_of_dropout, max(rate, 0.5))
         dropout = Dropout(rate, self.generator)
-        for chosen in self._batches():
-            has_tags = self.descent.done % _WITH_TAGS == 0
-            text = trainer.with_tags if trainer.with_tags and has_tags else trainer.text
+        for text, chosen, targets in self._lessons():
             batch = Batch.of(text, chosen[None], model.device)
             states, network = model.states(batch, self.run, dropout), model.networks[self.run]
-            yield loss(network, states, batch, trainer.targets, model.decoding) / trainer.plan.batch
+            yield loss(network, states, batch, targets, model.decoding) / trainer.plan.batch
+
+    def _lessons(self) -> Iterator[tuple[Text, Ints, Targets]]:
+        """Yield the sentences of each step from the present one on, and what is known of them."""
+        trainer, model, done = self.trainer, self.trainer.model, self.descent.done
+        is_due, ours, related = _turns_of_related(trainer), self._batches(), trainer.related
+        if related and related.annotation and trainer.plan.related:
+            names, taken = model.structure.relations.names, int(is_due[:done].sum())
+            targets = Targets.of(related, related.annotation, names, model.decoding)
+            theirs = islice(self._shuffled(related, np.arange(len(related))), taken, None)
+            ours = islice(self._shuffled(trainer.text, trainer.annotated), done - taken, None)
+        while True:
+            if related and is_due[self.descent.done]:
+                yield related, next(theirs), targets
+            else:
+                has_tags = self.descent.done % _WITH_TAGS == 0
+                text = trainer.with_tags if trainer.with_tags and has_tags else trainer.text
+                yield text, next(ours), trainer.targets
 
     def _batches(self) -> Iterator[Ints]:
         """Yield those from the present step on."""
-        annotated, descent = self.trainer.annotated, self.descent
-        fewer = islice(self._shuffled(np.setdiff1d(annotated, self.held_out)), descent.done, None)
+        text, annotated, descent = self.trainer.text, self.trainer.annotated, self.descent
+        fewer = islice(
+            self._shuffled(text, np.setdiff1d(annotated, self.held_out)), descent.done, None
+        )
         while descent.done < self.holds_out_until:
             yield next(fewer)
-        yield from islice(self._shuffled(annotated), descent.done - self.holds_out_until, None)
+        yield from islice(
+            self._shuffled(text, annotated), descent.done - self.holds_out_until, None
+        )
 
-    def _shuffled(self, sentences: Ints) -> Iterator[Ints]:
+    def _shuffled(self, text: Text, sentences: Ints) -> Iterator[Ints]:
         random = np.random.default_rng(self.order_seed)
         while True:
-            yield from buckets(
-                sentences, self.trainer.text.lengths, self.trainer.plan.batch, random
-            )
+            yield from buckets(sentences, text.lengths, self.trainer.plan.batch, random)
 
     @torch.no_grad()
     def _las(self) -> float:
@@ -117,3 +135,12 @@ def _held_out(trainer: NeuralTrainer) -> Ints:
     share = trainer.plan.held_out / max(trainer.known, 1)
     is_chosen = (np.arange(len(trainer.annotated)) // _STRETCH + 1) * share % 1 < share
     return trainer.annotated[is_chosen]
+
+
+def _turns_of_related(trainer: NeuralTrainer) -> Flags:
+    """Flag the steps that learn from the related language. They thin out towards the end."""
+    count = trainer.plan.related if trainer.known else trainer.steps
+    places = np.append(
+        np.linspace(0, 1, count) ** 2 * 0.8, np.linspace(0, 1, trainer.steps - count)
+    )
+    return np.asarray(places.argsort(kind="stable") < count)

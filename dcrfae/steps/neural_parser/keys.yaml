@@ -22,5 +22,5 @@ keys:
   model.compact:
     text: >-
       `true` trains a large treebank several times faster, and less well. The network stays small, reads
-      only a word's affixes and has projective trees, and XPOS, FEATS and capitals are not learned.
+      only a word's affixes and has projective trees, and XPOS, FEATS, capitals and glosses are not learned.
     model: [universal]

@@ -1,4 +1,4 @@
-"""Chooses a tree's relations by their scores, within the rules of NeuralModel Dependencies."""
+"""Chooses a tree's relations by their scores, within the rules of Universal Dependencies."""
 
 import re
 from collections.abc import Sequence
@@ -14,10 +14,15 @@ _GIVEN = 1e6  # outweighs any score
 _EXTERNAL_TAG = re.compile(r"(?:^|\|)ExtPos=(\w+)")
 
 
-def external_tags(tags: Array, feats: Array) -> Array:
+def external_tag(tag: str, feats: str) -> str:
     """The first word of a fixed expression takes the relations that suit its `ExtPos`."""
-    found = {own: match[1] for own in set(feats) if (match := _EXTERNAL_TAG.search(own))}
-    return np.array(list(map(found.get, feats, tags)), object) if found else tags
+    found = _EXTERNAL_TAG.search(feats)
+    return found[1] if found else tag
+
+
+def external_tags(tags: Array, feats: Array) -> Array:
+    is_any = any(map(_EXTERNAL_TAG.search, set(feats)))
+    return np.array(list(map(external_tag, tags, feats)), object) if is_any else tags
 
 
 def tags_for_tree(sentences: Ragged, heads: Ints, given: Array, tags: Sequence[str]) -> Flags:

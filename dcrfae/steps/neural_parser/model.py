@@ -51,6 +51,7 @@ class Structure:
     analyses: list[list[str]]  # those that it chooses among, if it corrects them
     lemmas: dict[str, str] | None  # by word; None if it reads neither lemmas nor characters
     may_cross: bool
+    glosses: int  # how many of the `vectors` describe a word's gloss; they come first
 
 
 class LabelScores(NamedTuple):
@@ -80,6 +81,7 @@ class NeuralModel(Model):
         "analyses": list,
         "lemmas": dict | None,
         "may_cross": bool,
+        "glosses": int,
     }
     structure: Structure
     sides: Tensor  # [runs, relations]; see `word_order`
@@ -129,7 +131,22 @@ class NeuralModel(Model):
     def phi(self, batch: Batch) -> Tensor:
         """Score the arcs of a batch in which all runs have the same sentences."""
         first = batch.of_run(0)
-        return torch.cat([self.states(first, run).arcs for run in range(len(batch.chosen))])
+        return torch.cat([self._arcs(first, run) for run in range(len(batch.chosen))])
+
+    def _arcs(self, batch: Batch, run: int) -> Tensor:
+        """A word with a given relation adds log P(the relation | the arc) to each of its arcs."""
+        states, given = self.states(batch, run), batch.text.given_relations
+        if given is None or (given[batch.text.word_indices(batch.chosen[0])] < 0).all():
+            return states.arcs
+        relations = batch.of_words(given)
+        each = [
+            self.networks[run]
+            .relation_scores(states, torch.full_like(relations, head))
+            .log_softmax(2)
+            .gather(2, relations.clamp(min=0)[..., None])[..., 0]
+            for head in range(relations.shape[1])
+        ]
+        return states.arcs + torch.stack(each, 1) * (relations >= 0)[:, None] * batch.is_arc
 
     def with_decoder(self, phi: Tensor, batch: Batch) -> Scores:
         """φ′ = φ + weight · log θ."""

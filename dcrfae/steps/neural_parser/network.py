@@ -99,14 +99,18 @@ class Network(nn.Module):
             nn.init.zeros_(self.parts.weight)
 
     @classmethod
-    def for_ud(cls, width: int, reads_tagger: bool) -> Self:
-        """Make a network for UD's relations that knows no spelling, as in a file of weights."""
-        return cls(width, len(universal_dependencies()["names"]), reads_tagger=reads_tagger)
+    def for_ud(cls, width: int, reads_tagger: bool, glosses: int = 0) -> Self:
+        """Make a network for UD's relations that knows no spelling, as in a file of weights.
+
+        Its only `vectors` are those that describe `glosses`.
+        """
+        return cls(width, len(universal_dependencies()["names"]), 0, reads_tagger, glosses)
 
     @classmethod
     def of_stored(cls, tensors: Tensors, reads_tagger: bool) -> Self:
         with Initialising():  # its random start is thrown away
-            network = cls.for_ud(tensors["tags.weight"].shape[1], reads_tagger)
+            glosses = tensors["vectors.weight"].shape[1] if "vectors.weight" in tensors else 0
+            network = cls.for_ud(tensors["tags.weight"].shape[1], reads_tagger, glosses)
         network.load_state_dict(tensors)
         return network
 
@@ -174,7 +178,9 @@ class Network(nn.Module):
             shares[:, 0, 0] = 1  # the root
             own = shares @ self.tags.weight + self.guesses(inputs.tagger_output[..., :OUTPUTS])
             if self.vectors:
-                own = own + self.vectors(inputs.tagger_output[..., OUTPUTS:])
+                own = own + self.vectors(
+                    inputs.tagger_output[..., OUTPUTS:][..., : self.vectors.in_features]
+                )
             gates = shares @ self.gates.weight
         of_tags = own + gates * self.order(order)[:, None]
         embedded: Tensor = of_tags + bags.view_as(of_tags)

@@ -11,6 +11,7 @@ import torch
 from dcrfae import config
 from dcrfae.core.arrays import Array, offsets_of
 from dcrfae.core.generators import borrowed
+from dcrfae.core.tensors import as_tensors
 from dcrfae.corpus.annotation import Annotation
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.relations import base, universal_dependencies
@@ -20,6 +21,8 @@ from dcrfae.parts.batch import Batch
 from dcrfae.parts.decoding import Decoding
 from dcrfae.steps import word_order
 from dcrfae.steps.descent import pretrain
+from dcrfae.steps.glosses.pretraining import Pool, learn_glosses, with_glosses
+from dcrfae.steps.glosses.tagging import GlossTagger
 from dcrfae.steps.neural_parser.inputs import TAG_INPUTS, InputBuilder, Inputs
 from dcrfae.steps.neural_parser.loss import Targets, buckets, loss
 from dcrfae.steps.neural_parser.network import Dropout, Network
@@ -34,6 +37,9 @@ _MOST = 3000  # sentences of a treebank
 _SAMPLE = 1500  # words that share one word order
 _AMPLE = 6000  # words; a smaller treebank gives smaller samples, or it would be learned by heart
 _BATCH = 500  # words
+_GLOSSED = 0.3  # the further training for glossed text, as a share of the words
+
+_Batches = Iterator[tuple[Batch, Inputs, Array, Targets]]
 
 
 @dataclass
@@ -52,26 +58,57 @@ class Recipe:
     device: str
 
 
-def learn_weights(corpora: list[Corpus], settings: Recipe) -> Weights:
+def learn_weights(corpora: list[Corpus], settings: Recipe, english: Corpus | None) -> Weights:
+    """`english` is the treebank that shows what the words of glosses mean."""
     treebanks, device = list(map(_usable, corpora)), choose_device(settings.device).device
-    tagger, layer = {}, None
     with borrowed(settings.seed, device):
-        if settings.from_words:
-            networks, examples = learn_tagger(treebanks, settings.tagger_steps, settings.seed)
-            tagger, batches = networks.stored(), _tagged_batches(examples, settings, device)
-        else:
-            batches = _batches(treebanks, settings, device)
-        network = Network.for_ud(settings.width, settings.from_words).to(device)
+        if not settings.from_words:
+            network = Network.for_ud(settings.width, reads_tagger=False).to(device)
+            _train(network, _batches(treebanks, settings, device), settings, settings.words)
+            return Weights(network.state_dict(), {})
+        networks, examples = learn_tagger(treebanks, settings.tagger_steps, settings.seed)
+        network = Network.for_ud(settings.width, reads_tagger=True).to(device)
+        _train(network, _tagged_batches(examples, settings, device), settings, settings.words)
+        weights = Weights(network.state_dict(), networks.stored())
+    if english:
+        with borrowed(settings.seed, device):
+            weights = _for_glosses(weights, examples, learn_glosses(corpora, english), settings)
+    if settings.encoder_words:
+        return weights._replace(
+            layer=learn_layer(treebanks, settings.encoder_words, settings.device)
+        )
+    return weights
 
-        def losses() -> Iterator[torch.Tensor]:
-            for batch, inputs, sides, targets in batches:
-                states = network(inputs, word_order.encoded(sides).to(device), Dropout(settings.p))
-                yield loss(network, states, batch, targets, Decoding()) / _BATCH
 
-        pretrain(network, losses(), settings.words // _BATCH, settings.lr, "parser")
-    if settings.from_words and settings.encoder_words:
-        layer = learn_layer(treebanks, settings.encoder_words, settings.device)
-    return Weights(network.state_dict(), tagger, layer)
+def _train(network: Network, batches: _Batches, settings: Recipe, words: int) -> None:
+    def losses() -> Iterator[torch.Tensor]:
+        for batch, inputs, sides, targets in batches:
+            states = network(
+                inputs, word_order.encoded(sides).to(batch.device), Dropout(settings.p)
+            )
+            yield loss(network, states, batch, targets, Decoding()) / _BATCH
+
+    pretrain(network, losses(), words // _BATCH, settings.lr, "parser")
+
+
+def _for_glosses(
+    weights: Weights,
+    examples: list[Example],
+    learned: tuple[GlossTagger, list[Pool]],
+    settings: Recipe,
+) -> Weights:
+    """Add the tagger of glosses, and a copy of the parser that has gone on to learn from them."""
+    random, device = Random(settings.seed), choose_device(settings.device).device
+    network = Network.for_ud(settings.width, True, learned[0].meanings.width).to(device)
+    network.load_state_dict(weights.parser, strict=False)
+    examples = [
+        own._replace(text=with_glosses(own.text, own.feats, *learned, random))
+        for own in examples
+        if len(own.text)
+    ]
+    words = round(_GLOSSED * settings.words)
+    _train(network, _tagged_batches(examples, settings, device), settings, words)
+    return weights._replace(glossed=network.state_dict(), glosses=as_tensors(learned[0].state()))
 
 
 def _usable(corpus: Corpus) -> list[Sentence]:
@@ -81,9 +118,7 @@ def _usable(corpus: Corpus) -> list[Sentence]:
     return list(corpus.with_cells("deprel", list(map(base, corpus.relations))))
 
 
-def _batches(
-    treebanks: list[list[Sentence]], settings: Recipe, device: torch.device
-) -> Iterator[tuple[Batch, Inputs, Array, Targets]]:
+def _batches(treebanks: list[list[Sentence]], settings: Recipe, device: torch.device) -> _Batches:
     """Round after round of samples, one size for all treebanks that are ample."""
     random, generator = Random(settings.seed), np.random.default_rng(settings.seed)
     while True:
@@ -105,9 +140,7 @@ def _batches(
             )
 
 
-def _tagged_batches(
-    examples: list[Example], settings: Recipe, device: torch.device
-) -> Iterator[tuple[Batch, Inputs, Array, Targets]]:
+def _tagged_batches(examples: list[Example], settings: Recipe, device: torch.device) -> _Batches:
     """Make the same batches from the tagger's output, with all examples in one text."""
     generator = np.random.default_rng(settings.seed)
     text = _joined([example.text for example in examples])

@@ -18,11 +18,17 @@ _UNSEEN = 0.5  # sightings of a plain relation of which only subtypes were seen
 
 
 def start_from(
-    network: Network, names: list[str], tensors: Tensors, theirs: list[str], seen: Counter[str]
+    network: Network,
+    names: list[str],
+    tensors: Tensors,
+    theirs: list[str],
+    seen: Counter[str],
+    glosses: int,
 ) -> None:
     """Copy all the layers that mean the same in any language.
 
     The network has the relations of `names`, and the tensors `theirs`. The user's are `seen`.
+    Both have so many columns for `glosses`.
     """
     own, width = network.state_dict(), tensors["tags.weight"].shape[1]
     own["biaffine.bias"].zero_()  # or new units would add to the scores of arcs
@@ -30,6 +36,8 @@ def start_from(
     taught |= _last_layer(tensors, theirs, names, seen)
     untaught = {k: v for k, v in own.items() if k.startswith(_UNTAUGHT)}
     network.load_state_dict({k: widened(v, own[k], width) for k, v in taught.items()} | untaught)
+    if network.vectors and glosses:
+        network.vectors.weight.data[:width, :glosses] = tensors["vectors.weight"][:, :glosses]
 
 
 @torch.no_grad()
@@ -38,8 +46,9 @@ def start_from_saved(
 ) -> None:
     """A pretrained encoder's components differ in each fit, so their weights start afresh."""
     ours, theirs = model.structure, saved.structure
+    glosses = ours.glosses if ours.glosses == theirs.glosses else 0
     tensors = {name: t.cpu() for name, t in saved.networks[0].state_dict().items()}
-    start_from(network, ours.relations.names, tensors, theirs.relations.names, seen)
+    start_from(network, ours.relations.names, tensors, theirs.relations.names, seen, glosses)
     rows = [model.reader.places[entry] for entry in theirs.vocabulary]
     network.spellings.weight[rows, : theirs.width] = tensors["spellings.weight"][1:].to(
         model.device
@@ -49,7 +58,7 @@ def start_from_saved(
         own = network.state_dict()
         for name in ("parts.weight", "parts.bias", "vectors.weight"):
             own[name].copy_(widened(tensors[name], own[name], theirs.width))
-        network.vectors.weight[:, : -network.parts.out_features] = 0
+        network.vectors.weight[:, glosses : -network.parts.out_features] = 0
 
 
 def extended(saved: Structure, new: Structure, has_relations: bool) -> Structure:

@@ -11,9 +11,11 @@ from dcrfae.core.arrays import Array, Flags, Ints
 from dcrfae.core.tensors import Tensors
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.heads import prune
+from dcrfae.corpus.relations import base
 from dcrfae.corpus.sentences import BLANK
 from dcrfae.corpus.universal_tags import PUNCT
 from dcrfae.steps.base import Fields, Runtime
+from dcrfae.steps.glosses.meanings import has_gloss
 from dcrfae.steps.morphology.step import GIVEN, PARTS
 from dcrfae.steps.neural_parser.labelling import external_tags, label, tags_for_tree
 from dcrfae.steps.neural_parser.marks import Trees, with_marks_placed
@@ -22,9 +24,11 @@ from dcrfae.steps.parsing.relations import RelationSet
 from dcrfae.steps.parsing.step import TreeStep, Voter
 from dcrfae.steps.tagger.networks import TAGS
 from dcrfae.steps.tagger.step import IS_PUNCTUATION, OUTPUT, words_of
-from dcrfae.steps.tagger.tagger import with_tagger_output
+from dcrfae.steps.tagger.tagger import OUTPUTS, with_tagger_output
 from dcrfae.word_classes.classifier import Classified
 from dcrfae.word_classes.text import Text
+
+_OF_GLOSSES = 2  # the weight of a glossed word's tag probabilities, beside the network's scores
 
 
 class NeuralParser(TreeStep):
@@ -47,11 +51,19 @@ class NeuralParser(TreeStep):
         return self.model.structure.relations
 
     def classify(self, corpus: Corpus, punctuation: Flags | None = None) -> Classified:
-        if not self.model.structure.reads_tagger:
-            return super().classify(corpus, punctuation)
-        punctuation = corpus.arrays[IS_PUNCTUATION] if punctuation is None else punctuation
-        text = self.classifier.with_endings(tagged_text(corpus, punctuation))
-        return Classified(text, punctuation, Counter())
+        if self.model.structure.reads_tagger:
+            punctuation = corpus.arrays[IS_PUNCTUATION] if punctuation is None else punctuation
+            text = self.classifier.with_endings(tagged_text(corpus, punctuation))
+            found = Classified(text, punctuation, Counter())
+        else:
+            found = super().classify(corpus, punctuation)
+        if set(corpus.relations) <= {BLANK}:
+            return found
+        numbers = {name: number for number, name in enumerate(self.relations.names)}
+        pairs = zip(corpus.heads, corpus.relations, strict=True)
+        given = [numbers.get(r, numbers.get(base(r), -1)) if h == BLANK else -1 for h, r in pairs]
+        text = replace(found.text, given_relations=np.array(given)[~found.punctuation])
+        return found._replace(text=text)
 
     def filled(
         self,
@@ -106,6 +118,11 @@ class NeuralParser(TreeStep):
         scores, of_tags, of_parts = self.model.label_scores(text, among_words, self.run)
         tags = np.array(self.classifier.inventory.universal, object)[text.classes]
         if text.tagger_output is not None:
+            if self.model.structure.glosses:  # the network is too quick to overrule a gloss
+                is_glossed = has_gloss(text.tagger_output[:, OUTPUTS:])[:, None]
+                of_tags += (
+                    _OF_GLOSSES * is_glossed * np.log(text.tagger_output[:, : len(TAGS)] + 1e-3)
+                )
             if relations.rules:
                 of_tags[~tags_for_tree(text, among_words, given, TAGS)] = -np.inf
             is_certain = text.tagger_output[:, : len(TAGS)].max(1) == 1

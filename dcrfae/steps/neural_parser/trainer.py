@@ -21,6 +21,8 @@ from dcrfae.parts.batch import Batch
 from dcrfae.parts.decoders.decoder import Output
 from dcrfae.parts.tree_counts import ExpectedTree
 from dcrfae.steps import weights, word_order
+from dcrfae.steps.glosses.meanings import Meanings, has_gloss
+from dcrfae.steps.glosses.step import FEATURES
 from dcrfae.steps.morphology.analyses import OPEN
 from dcrfae.steps.morphology.step import GIVEN, RIGHT_PARTS
 from dcrfae.steps.neural_parser import schedule
@@ -66,16 +68,24 @@ class NeuralTrainer(Trainer):
     model: NeuralModel
 
     def __init__(
-        self, task: Task, analyses: Sequence[list[str]] = (), may_cross: bool = True
+        self,
+        task: Task,
+        analyses: Sequence[list[str]] = (),
+        may_cross: bool = True,
+        related: Text | None = None,
+        closeness: float = 0,
     ) -> None:
+        """`related` are the trees of a language that is so close to the user's."""
         super().__init__(task)
         options, inventory = task.options(Options), task.blueprint.inventory
         _check(task.settings, inventory)
         output = task.text.tagger_output
         self.reads_tagger, self.source = output is not None, None
+        is_glossed = task.text.corpus is not None and FEATURES in task.text.corpus.arrays
         if options.weights is not None:
             with weights.opened(options.weights, self.reads_tagger) as source:
-                self.source = Network.of_stored(source.parser, self.reads_tagger)
+                tensors = source.glossed if is_glossed and source.glossed else source.parser
+                self.source = Network.of_stored(tensors, self.reads_tagger)
         self.saved = task.start if isinstance(task.start, NeuralModel) else None
         self.text = text = _shortened(task.text, options.text_words)
         self.annotation = text.annotation or Annotation.unknown(len(text.classes))
@@ -84,9 +94,13 @@ class NeuralTrainer(Trainer):
         self.plan = plan = schedule.plan(
             known, int(text.lengths[self.annotated].sum()), options.compact
         )
+        self.related = related
+        if related:
+            self.plan = plan = schedule.with_related(plan, known, len(related.classes), closeness)
+        self.worth = worth = known + plan.worth_of_related
         self.steps, self.lr = plan.steps, task.settings.lr * plan.share_of_lr
         if self.source is None and self.saved is None:
-            if not known:
+            if not worth:
                 raise InputError("model.weights=null needs data.annotated, or it knows nothing")
             self.steps, self.lr = 2 * self.steps, 2 * task.settings.lr
 
@@ -101,21 +115,33 @@ class NeuralTrainer(Trainer):
             )
         # A parser that is to read given tags also learns from the right ones.
         self.with_tags = (
-            _with_right_tags(text) if task.settings.tags.keep and output is not None else None
+            _with_right_tags(text)
+            if task.settings.tags.keep and self.reads_tagger and known
+            else None
         )
         versions = [own.select(self.annotated) for own in (text, self.with_tags) if own]
+        vocabulary, relations = (
+            vocabulary_of(versions, inventory, lemmas),
+            RelationSet.of(self.annotation),
+        )
+        if related and related.annotation and plan.related:
+            theirs, ours = (vocabulary_of([own], inventory, lemmas) for own in (related, text))
+            vocabulary = sorted({*vocabulary, *set(theirs).intersection(ours)})
+            relations = relations if known else RelationSet.of(related.annotation)
+        glossed = has_gloss(output[:, OUTPUTS:]).mean() if is_glossed and output is not None else 0
         structure = Structure(
             task.settings.prior,
             max(narrow, plan.width),
-            vocabulary_of(versions, inventory, lemmas),
-            RelationSet.of(self.annotation),
-            options.decoder_weight * schedule.share_of_decoder(known, self.reads_tagger),
-            schedule.calibration(known, self.reads_tagger),
+            vocabulary,
+            relations,
+            options.decoder_weight * schedule.share_of_decoder(worth, self.reads_tagger),
+            schedule.calibration(worth, self.reads_tagger, len(task.text.classes), glossed),
             self.reads_tagger,
             0 if output is None else output.shape[1] - OUTPUTS,
             list(analyses),
             lemmas,
             may_cross=False,
+            glosses=Meanings.shipped().width if is_glossed else 0,
         )
         self.is_ud = bool(structure.relations.rules)
         structure.relations.report()
@@ -144,10 +170,10 @@ class NeuralTrainer(Trainer):
 
     @property
     def uses_back_end(self) -> bool:
-        return self.known > 0
+        return self.worth > 0
 
     def unused_keys(self) -> Iterator[tuple[list[str], str]]:
-        if not self.known:
+        if not self.worth:
             keys = ["lr", "p", "p_feature", "variant", "seed", "seeds"]
             yield keys, "only data.annotated trains the encoder of model=universal"
         if self.source is None:
@@ -172,9 +198,15 @@ class NeuralTrainer(Trainer):
                 start_from_saved(network, model, self.saved, Counter(given))
             elif self.source:
                 theirs = self.source.state_dict(), universal_dependencies()["names"]
-                start_from(network, model.structure.relations.names, *theirs, Counter(given))
+                start_from(
+                    network,
+                    model.structure.relations.names,
+                    *theirs,
+                    Counter(given),
+                    model.structure.glosses,
+                )
                 if self.reads_tagger:
-                    network.prefer_short_arcs(schedule.cost_of_length(self.known))
+                    network.prefer_short_arcs(schedule.cost_of_length(self.worth))
 
     @torch.no_grad()
     def train_epoch(self, epoch: int) -> Figures:

@@ -8,8 +8,11 @@ from statistics import fmean
 from time import perf_counter
 from typing import Any
 
+import numpy as np
+
 from dcrfae.core.progress import Progress
 from dcrfae.core.tensors import Tensors, prefixed, under
+from dcrfae.corpus.annotation import Annotation
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.universal_tags import UniversalMap
 from dcrfae.steps.neural_parser.finetuning import Finetuning
@@ -46,7 +49,17 @@ class NeuralTraining(TreeTraining):
     def _made(self, kind: type[Trainer], task: Task) -> Trainer:
         if kind is not NeuralTrainer:  # that of an earlier stage
             return kind(task)
-        return NeuralTrainer(task, self.analyses, may_cross=not self.settings.trees.projective)
+        may_cross, related = not self.settings.trees.projective, self.data.related
+        if related is None:
+            return NeuralTrainer(task, self.analyses, may_cross)
+        trees = related.trees
+        if OUTPUT in trees.arrays:
+            text = tagged_text(trees, is_mark := trees.arrays[IS_PUNCTUATION])
+        else:
+            text, is_mark, _ = self.classifier.classify(trees)
+        text = replace(text, annotation=Annotation.of(trees, ~is_mark))
+        text = text.select(np.flatnonzero(text.lengths))
+        return NeuralTrainer(task, self.analyses, may_cross, text, related.closeness)
 
     def _classified(self, corpus: Corpus) -> tuple[Classifier, Classified]:
         keys, inventory = self.settings.tags, Inventory.of_universal_tags()

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any, ClassVar, NamedTuple
 
@@ -107,6 +108,11 @@ class Model(nn.Module, ABC):
     @torch.no_grad()
     def posteriors(self, batch: Batch) -> Tensor:
         return self.distribution(batch).marginals()
+
+    @contextmanager
+    def remembering(self, text: Text) -> Iterator[None]:
+        """Within this block, a model may keep what it has computed for the text."""
+        yield
 
     def batches(self, text: Text) -> Iterator[Batch]:
         """Yield every sentence once for each run, longest first."""

@@ -184,10 +184,11 @@ def _decode(voters: Sequence[Voter], confidence: bool) -> tuple[Ints, Array]:
         heads, posteriors = vote([(step.model, text) for step, text in voters])
         return heads, np.mean([step.calibrated(posteriors) for step, _ in voters], 0)
     ((step, text),) = voters
-    runs = step.model.parse(text)
-    if not confidence:
-        return runs[step.run], np.full(runs.shape[1], np.nan)
-    return runs[step.run], step.calibrated(step.model.confidence(text, runs)[step.run])
+    with step.model.remembering(text):
+        runs = step.model.parse(text)
+        if not confidence:
+            return runs[step.run], np.full(runs.shape[1], np.nan)
+        return runs[step.run], step.calibrated(step.model.confidence(text, runs)[step.run])
 
 
 def _decode_within(

@@ -22,7 +22,6 @@ from dcrfae.steps.tagger.pretrained_layer import PretrainedTagLayer
 from dcrfae.steps.tagger.step import TaggerStep, marks_in, punctuation_of, with_output, words_of
 from dcrfae.steps.tagger.tagger import Tagger, numbered
 from dcrfae.word_classes.classifier import warn_of_unknown_tags
-from dcrfae.word_classes.clustering import word_list
 from dcrfae.word_classes.clustering.exchange import clark
 from dcrfae.word_classes.clustering.stream import Stream
 
@@ -37,23 +36,29 @@ _SPARE = (
 
 
 def fit_tagger(
-    data: TrainingData, settings: config.Learning, file: str, text_words: int, more: list[Corpus]
+    data: TrainingData,
+    settings: config.Learning,
+    file: str,
+    text_words: int,
+    more: list[Corpus],
+    universal: UniversalMap,
+    listed: dict[str, str],
 ) -> tuple[TaggerStep, TrainingData]:
     """Fit a tagger from a `file` of weights, and tag the data that the parser is to learn from.
 
     Under `tags=predicted`, that is the annotation and about `text_words` words of the text. No
     sentence sees its own tags then, so the parser learns how far it can trust the tagger. `more`
-    are the files of `tags.text`.
+    are the files of `tags.text`, and `listed` has the tags of some words.
     """
     corpus, keys, fills_gaps = data.sentences, settings.tags, settings.tags.name != "predicted"
     with weights.opened(weights.SHIPPED if fills_gaps else file, with_tagger=True) as source:
         networks = Networks.of_stored(source.tagger)
-    universal = UniversalMap.load(keys.map)
     tags = universal.given_tags(corpus)
-    warn_of_unknown_tags(corpus, tags)
+    if universal.built_in:
+        warn_of_unknown_tags(corpus, tags)
     marks = marks_in(corpus, tags)
     tagger, held_out = _tagger(
-        corpus, more, tags, marks, settings, networks, holds_out=not fills_gaps
+        corpus, more, tags, marks, listed, settings, networks, holds_out=not fills_gaps
     )
     if fills_gaps:
         step = TaggerStep(tagger, universal, marks, fills_gaps)
@@ -90,6 +95,7 @@ def _tagger(
     more: list[Corpus],
     tags: list[str],
     marks: dict[str, bool],
+    listed: dict[str, str],
     settings: config.Learning,
     networks: Networks,
     holds_out: bool,
@@ -106,7 +112,6 @@ def _tagger(
     sample, stream = everything.select(chosen), Stream.of(everything)
     punctuation = punctuation_of(sample, marks)
     known = known[everything.word_indices(chosen)][~punctuation]
-    listed = _listed(settings.tags, stream, corpus)
     log.info(
         f"Learning to predict universal tags from {len(everything.forms):,} words, of which "
         f"{len(tags) - tags.count(BLANK):,} have a given tag"
@@ -114,15 +119,6 @@ def _tagger(
     sides = word_order.obeying(word_order.unknown_sides(), settings.word_order)
     text, order = words_of(sample, punctuation), word_order.for_tagger(sides)
     return Tagger.fit(networks, text, classes_of(stream), known, listed, order, holds_out)
-
-
-def _listed(settings: config.Tags, stream: Stream, corpus: Corpus) -> dict[str, str]:
-    if not settings.words:
-        return {}
-    path = str(settings.words)
-    listed = word_list.read_word_list(path, settings.encoding, corpus.orthography.language)
-    word_list.report(path, listed, set(stream.words), is_exhaustive=False)
-    return listed
 
 
 def _known_and_sample(text: Ragged, is_known: Flags, words: int) -> Ints:

@@ -48,6 +48,7 @@ class Example(NamedTuple):
     text: Text
     sides: Array
     told: Array  # those of them that the user has stated
+    feats: list[str]  # the right ones
 
 
 class _Language(NamedTuple):
@@ -245,7 +246,8 @@ def _example(user: _User, networks: Networks, random: Random) -> Example:
         tags = known.numpy().copy()
         tags[wanted] = probabilities.argmax(1).numpy()
         text = replace(text, feats=_looked_up(text.types(), tags, language.feats, is_known))
-    return Example(tagger.with_tagger_output(text.select(sentences), output), language.sides, told)
+    text = tagger.with_tagger_output(text.select(sentences), output)
+    return Example(text, language.sides, told, language.feats[wanted].tolist())
 
 
 def _looked_up(words: list[str], tags: Ints, feats: Array, is_known: Flags) -> Array:

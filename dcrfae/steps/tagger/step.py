@@ -129,3 +129,16 @@ def with_output(corpus: Corpus, output: Array, punctuation: Flags) -> Corpus:
     rows = np.zeros((len(punctuation), output.shape[1]), output.dtype)
     rows[~punctuation] = output
     return replace(corpus, arrays=corpus.arrays | {OUTPUT: rows, IS_PUNCTUATION: punctuation})
+
+
+def with_probabilities(corpus: Corpus, probabilities: Array) -> Corpus:
+    """Replace the tagger's probabilities, apart from those of marks and of given tags.
+
+    A tag that the tagger has ruled out, as a given relation may make it, stays so.
+    """
+    output, is_mark = corpus.arrays[OUTPUT].copy(), corpus.arrays[IS_PUNCTUATION]
+    before = output[:, : len(TAGS)]
+    is_open = ~is_mark & (before.max(1) < 1)
+    shares = (probabilities[is_open] + 1e-6) * (before[is_open] > 0)
+    before[is_open] = (shares / shares.sum(1, keepdims=True)).clip(max=0.99999)
+    return replace(corpus, arrays=corpus.arrays | {OUTPUT: output})

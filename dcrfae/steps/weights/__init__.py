@@ -1,6 +1,6 @@
 """The weights that other languages' treebanks have taught the tagger and the neural parser.
 
-They hold no word of any language. One file is for tagged text, and the other for plain text.
+One file is for tagged text, and the other for plain and glossed text.
 """
 
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from dcrfae.core.tensors import Tensors, prefixed, under
 SHIPPED = "shipped"
 CREDITS = Path(__file__).with_name("CREDITS.md")
 
-_TAGGER = "tagger/"  # starts the names of its tensors
+_TAGGER, _GLOSSED, _GLOSSES = "tagger/", "glossed/", "glosses/"  # start the names of tensors
 _ADVICE = "experiments/universal_model.py makes"
 
 
@@ -26,6 +26,8 @@ class Weights(NamedTuple):
     parser: Tensors
     tagger: Tensors  # empty in a file for tagged text
     layer: Tensor | None = None  # from the vectors of `TAUGHT_ENCODER` to tags
+    glossed: Tensors | None = None  # the parser for text with glosses
+    glosses: Tensors | None = None  # the tagger of glosses
 
 
 def path_of(with_tagger: bool) -> Path:
@@ -42,8 +44,9 @@ def opened(name: str, with_tagger: bool) -> Iterator[Weights]:
         if "tags.weight" in tensors and with_tagger != bool(tagger):
             kind = "plain" if tagger else "tagged"
             raise InputError(f"model.weights={name} is for {kind} text; {_ADVICE} either kind")
-        parser = {k: v for k, v in tensors.items() if not k.startswith(_TAGGER)}
-        yield Weights(parser, tagger, None if layer is None else layer.float())
+        parser = {name: tensor for name, tensor in tensors.items() if "/" not in name}
+        others = (under(prefix, tensors) or None for prefix in (_GLOSSED, _GLOSSES))
+        yield Weights(parser, tagger, None if layer is None else layer.float(), *others)
     except (safetensors.SafetensorError, LookupError, RuntimeError) as error:
         raise InputError(f"{name} is no universal model; {_ADVICE} one") from error
 
@@ -62,6 +65,8 @@ def has_tagger(name: str | None) -> bool:
 def write(weights: Weights, path: PathLike, treebanks: list[str]) -> None:
     tensors = prefixed(_TAGGER, weights.tagger) | weights.parser
     tensors |= {} if weights.layer is None else {"layer": weights.layer}
+    tensors |= prefixed(_GLOSSED, weights.glossed or {})
     halved = {name: tensor.cpu().half() for name, tensor in tensors.items()}
+    halved |= prefixed(_GLOSSES, weights.glosses or {})
     with replacing(path) as stream:
         stream.write(safetensors.torch.save(halved, {"treebanks": " ".join(treebanks)}))

@@ -1,0 +1,1 @@
+"""Readers of glossed text, as FLEx, Toolbox, ELAN and spreadsheets save it."""

@@ -1,0 +1,1 @@
+"""What a related language's treebank teaches the tagger."""
