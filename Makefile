@@ -44,14 +44,17 @@ test-lowest: $(DEVELOPMENT)
 	$(LOWEST)/bin/tensorboard --version
 	$(LOWEST)/bin/python -m pytest $(LOWEST_TESTS)
 
-lint: $(DEVELOPMENT)
+lint: $(DEVELOPMENT) node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	npx biome check --error-on-warnings
+	npx tsc
 
-format: $(DEVELOPMENT)
+format: $(DEVELOPMENT) node_modules
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
+	npx biome check --write
 
 docs: $(DEVELOPMENT)
 	$(BIN)/python -m dcrfae.commands.manual > docs/reference/keys.md
@@ -70,6 +73,10 @@ benchmark: $(DEVELOPMENT)
 
 benchmark-cuda: test-cuda
 	$(BIN)/python experiments/benchmark.py --device cuda inference lengths seeds training
+
+node_modules: package-lock.json
+	npm ci
+	touch $@
 
 $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "Python 3.11 to 3.13 is needed: make PYTHON=/path/to/it"; exit 1; }

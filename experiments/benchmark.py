@@ -10,7 +10,7 @@ import os
 from pathlib import Path
 
 import torch
-from benchmarks import clustering, commands, inference, peak, queries, threads, universal
+from benchmarks import clustering, commands, editor, inference, peak, queries, threads, universal
 
 _FOLDERS = "han2019", "ud2", "world"
 PARTS = {
@@ -24,6 +24,7 @@ PARTS = {
     "first-run": commands.first_run,
     "universal": universal.against_udpipe,
     "growth": universal.growth,
+    "editor": editor.while_it_learns,
     "seeds": commands.seeds,
     "presets": commands.presets,
     "sizes": commands.by_size,

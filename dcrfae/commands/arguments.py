@@ -50,6 +50,8 @@ def for_hydra(arguments: list[str], command: str) -> list[str]:
     if command == "train" and is_sweep(arguments):
         unnamed = ",".join(having(Role.NOT_IN_FOLDER_NAME))
         defaults.append(f"hydra.job.config.override_dirname.exclude_keys=[{unnamed}]")
+    if command == "annotate" and not any(own.startswith("+preset=") for own in rest):
+        defaults.append("+preset=universal")
     if "hydra/sweeper=optuna" in rest:
         defaults.append("hydra.sweeper.direction=maximize")
     return [*defaults, *rest, *flags]
@@ -71,7 +73,7 @@ def _one(argument: str, command: str, sweeping: bool) -> str:
             value = ",".join(map(_quoted, value.split(",")))
     if bare in _APPENDED:
         key = f"+{bare}"
-    elif key == "model" and command != "train":
+    elif key == "model" and command not in ("train", "annotate"):
         key = "_model"  # a file's name, which Hydra would look for in the group conf/model
     return key + equals + value
 

@@ -14,6 +14,10 @@ preface: |
   `make docs` writes this page from the `keys.yaml` files of the package.
 
 shared:
+  host: >-
+    The address to listen on. On any but this machine's own, the server
+    [demands a token](servers.md#who-can-connect), which it prints.
+  port: The port. By default it is 8642 for `annotate` and 8001 for `serve` or, if that is busy, any.
   overwrite: >-
     Whether to replace a [file that exists](files.md#files-that-exist) even if that loses annotation,
     or the file is of another kind.
@@ -41,6 +45,17 @@ commands:
       keep: >-
         Whether to [keep all that the input has](../guide/correcting.md#5-fill-in-the-rest), and fill in
         only each `_` and each guess.
+  annotate:
+    summary: correct a treebank in the browser, with a parser that learns as you go
+    examples:
+      - dcrfae annotate treebank=FILE input='texts/*.txt' format=raw
+      - dcrfae annotate treebank=FILE
+    keys:
+      treebank: >-
+        The CoNLL-U file that holds [all your work](../guide/annotating.md). It is made if there is none.
+        The parser that learns from it takes the keys of `dcrfae train +preset=universal`.
+      input: Texts to add, as a file, a glob or a list. What the treebank has already is not added again.
+      browser: Whether to open the page in your browser.
   suggest:
     summary: choose the sentences that are most worth correcting, and write them parsed
     examples: ["dcrfae suggest model=RUN/model input=FILE words=300 output=FILE"]
@@ -97,6 +112,12 @@ commands:
       model: A parser whose classes are used. Without one, they are learned from the input, by the keys of `tags`.
       output: A CoNLL-U file to write, with the classes as XPOS.
       top: How many words of each class are listed.
+  serve:
+    summary: give a parser to other tools, by UDPipe's REST protocol
+    examples: ["dcrfae serve model=RUN/model [port=N]"]
+    keys:
+      model: The file `model` of a run.
+      name: The model's name in [the protocol](servers.md#serve), by default that of the run's folder.
   report:
     summary: make a sweep's tables and plots
     examples: ["dcrfae report input=FOLDER [output=FOLDER] [metric=test.all]"]

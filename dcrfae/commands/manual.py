@@ -34,7 +34,10 @@ def sections_of(command: str) -> dict[str, dict[str, Description]]:
     entries = described_in("commands")
     own = descriptions(entries["commands"][command]["keys"])
     shared = of_training() | descriptions(entries["shared"])
-    others = {key: shared[key] for key in _defaults(command) if key not in own}
+    keys = set(_defaults(command))
+    if command == "annotate":  # it takes all of the keys of training, but few are of use
+        keys = {"host", "port", "format", "encoding", "data.related", "tags.words", "word_order"}
+    others = {key: shared[key] for key in _defaults(command) if key in keys - own.keys()}
     return {"": own} | ({"As in other commands": others} if others else {})
 
 

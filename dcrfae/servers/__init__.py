@@ -1,0 +1,1 @@
+"""The two web servers. They only carry requests to the library, and its answers back."""
