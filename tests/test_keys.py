@@ -31,7 +31,7 @@ def test_the_described_keys_are_those_that_exist(command):
             keys |= {f"model.{key}" for key in config.compose(model=model).model if key != "name"}
         keys |= {"tuned", "model.options"}
     if command == "annotate":  # it describes only the most useful of training's keys
-        keys -= set(config.keys_of("config")) - described(command)
+        keys -= described("train") - described(command)
     assert described(command) == keys
     assert all(f"\n  {key} " in manual.help_of(command) for key in keys)
 
