@@ -22,5 +22,6 @@ keys:
   model.compact:
     text: >-
       `true` trains a large treebank several times faster, and less well. The network stays small, reads
-      only a word's affixes and has projective trees, and XPOS, FEATS, capitals and glosses are not learned.
+      only a word's affixes and has projective trees, and XPOS, FEATS, capitals, glosses and the heads
+      of punctuation are not learned.
     model: [universal]

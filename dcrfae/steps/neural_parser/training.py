@@ -43,7 +43,8 @@ class NeuralTraining(TreeTraining):
         self.analyses = analyses
         super().__init__(*arguments)
         annotated, saved = self.data.annotated, self.trainer.saved
-        marks = fit_marks(annotated, self.classified.punctuation[: len(annotated.forms)])
+        is_mark = self.classified.punctuation[: len(annotated.forms)]
+        marks = None if self.settings.model["compact"] else fit_marks(annotated, is_mark)
         self.trainer.model.marks = marks or (saved.marks if saved else None)
 
     def _made(self, kind: type[Trainer], task: Task) -> Trainer:
