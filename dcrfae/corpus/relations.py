@@ -5,14 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
-import numpy as np
 import yaml
 
 from dcrfae.config import CONF
-from dcrfae.core.arrays import Flags
+from dcrfae.core.arrays import Flags, each_distinct
 from dcrfae.core.errors import warn_of_each
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.sentences import BLANK
@@ -49,13 +48,17 @@ def in_ud_case(relations: Iterable[str]) -> list[str]:
 
 def suitable_tags(relations: Sequence[str], tags: Sequence[str]) -> Flags:
     """Say which of the tags UD allows with each word's relation, as `[words, tags]`."""
-    rules, suits = universal_dependencies(), np.ones((len(relations), len(tags)), bool)
-    bases = np.array([base(name).lower() for name in relations], object)
-    for name, listed in (rules["only_tags"] | {"goeswith": ["X"]}).items():
-        suits[bases == name] = np.isin(tags, listed)
-    for name, listed in rules["never_tags"].items():
-        suits[bases == name] = ~np.isin(tags, listed)
-    return suits
+    suits = each_distinct(partial(_suiting, tuple(tags)), relations)
+    return suits.reshape(len(relations), len(tags)).astype(bool)
+
+
+@lru_cache(1000)
+def _suiting(tags: tuple[str, ...], relation: str) -> list[bool]:
+    rules, name = universal_dependencies(), base(relation).lower()
+    if name in rules["never_tags"]:
+        return [tag not in rules["never_tags"][name] for tag in tags]
+    only = (rules["only_tags"] | {"goeswith": ["X"]}).get(name, tags)
+    return [tag in only for tag in tags]
 
 
 def follows_ud(relations: Iterable[str]) -> bool:

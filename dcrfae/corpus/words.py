@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from os.path import commonprefix
 
 import regex
@@ -40,6 +41,7 @@ def unaccented(form: str) -> str:
     return form if form.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", form))
 
 
+@lru_cache(40_000)
 def _fold(form: str) -> str:
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", form).casefold())
 

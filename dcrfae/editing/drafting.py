@@ -29,6 +29,15 @@ def fill(sentence: Editable, parser: Parser, memory: Memory) -> list[float | Non
     return [None if np.isnan(own) else round(own, 2) for own in parsed.arrays[CONFIDENCE].tolist()]
 
 
+def warm_up(parser: Parser) -> None:
+    """Compile or load every kernel that an edit may need, so that no edit waits for one."""
+    parser.process("Ab cd.")
+    forms = ["ab", "cd", "ef", "gh", "ij"]
+    for heads in ("_____", "2____", "34___"):  # the last two arcs cross
+        corpus = Corpus.from_lists([forms]).with_cells("head", list(heads))
+        Processing(parser, keep=True, confidence=True).filled(corpus)
+
+
 def with_recent(sentence: Editable, memory: Memory) -> Sentence:
     """Return the user's cells, and those that a sentence which was just accepted suggests."""
     given = sentence.sentence(with_guesses=False)

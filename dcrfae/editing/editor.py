@@ -21,9 +21,7 @@ from dcrfae.editing.treebank import Block, Conflict, Treebank
 
 Confidence = list[float | None]
 
-_FIRST = (
-    400  # words of the finished sentences that the first parser learns from, so that it is quick
-)
+_FIRST = 400  # words of the finished sentences that the first, quick parser learns from
 _FIRST_RANKED = 3000  # words of the drafts that it chooses among
 _CHANGED = (
     "This sentence has been changed elsewhere, so your edit was not made. Here is the new version."
@@ -242,8 +240,7 @@ class Editor:
                 self.learner.ask()
 
     def _take(self, learned: Learned) -> None:
-        """The first sentence that a parser sees is slow, so it gets one before it is put to use."""
-        learned.parser.process("Ab cd.")
+        drafting.warm_up(learned.parser)
         with self._lock:
             self.learned, self.is_provisional = learned, False
             self.memory.set_learned(learned.versions)

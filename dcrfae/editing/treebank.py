@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
+from operator import attrgetter
 from pathlib import Path
 
 from filelock import FileLock
@@ -16,7 +17,7 @@ from dcrfae.core.errors import InputError
 from dcrfae.core.files import leftovers, replacing
 from dcrfae.corpus.corpus import Corpus
 from dcrfae.corpus.sentences import COLUMNS, Sentence, refusal
-from dcrfae.editing.state import Corrections, corrections_in, given_part, state_of
+from dcrfae.editing.state import FINISHED, Corrections, corrections_in, given_part, state_of
 from dcrfae.formats.conll import read_conllu
 
 # It ends after the blank lines that follow a row. Comments belong to the sentence after them.
@@ -74,7 +75,7 @@ class Treebank:
             raise InputError(f"treebank={path} must be a plain file of CoNLL-U")
         self.path, self.blocks, self.keys = path, list[Block](), list[str]()
         self.places: dict[str, int] = {}  # by key
-        self.revision = 0  # it grows with each change
+        self.revision = 0  # it grows with each change that may touch a finished sentence
         self._content, self._closing = b"", b""
         self._is_first_write = True  # which clears away what a killed server has left
         self._stamp: tuple[int, ...] | None = None
@@ -109,10 +110,12 @@ class Treebank:
         if not all(block.sentence.rows and _BLOCK_END.search(block.content) for block in new):
             raise InputError("A sentence must have words, and end in a blank line.")
         before, after = self.blocks[:start], self.blocks[start + count :]
-        if before and new and not _BLOCK_END.search(last := before[-1].content):
-            before[-1] = replace(before[-1], content=last.rstrip(b"\r\n") + 2 * line_end)
+        old = self.blocks[start : start + count]
+        if is_mended := bool(before and new and not _BLOCK_END.search(before[-1].content)):
+            mended = before[-1].content.rstrip(b"\r\n") + 2 * line_end
+            before[-1] = replace(before[-1], content=mended)
         blocks = [*before, *new, *after]
-        content = b"".join([*(block.content for block in blocks), self._closing])
+        content = b"".join([*map(attrgetter("content"), blocks), self._closing])
         lock = (
             user_cache_path("dcrfae", ensure_exists=True)
             / f"{_digest(bytes(self.path.resolve()))}.lock"
@@ -122,13 +125,10 @@ class Treebank:
                 leftover.unlink(missing_ok=True)
             with replacing(self.path, self._check_unchanged) as stream:
                 stream.write(content)
-        has_same_keys = [own.sent_id for own in new] == [
-            own.sent_id for own in self.blocks[start:][:count]
-        ]
         self._content, self.blocks, self._stamp = content, blocks, (0,)
         self._is_first_write = False
-        self.revision += 1
-        if not has_same_keys:
+        self.revision += any(own.state == FINISHED for own in (*old, *new)) or is_mended
+        if [own.sent_id for own in new] != [own.sent_id for own in old]:
             self._name_blocks()
 
     def _check_unchanged(self, _: Path) -> None:

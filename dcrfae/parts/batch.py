@@ -21,6 +21,8 @@ T = TypeVar("T")
 # The [head, child] cells in one batch of a pass over a text. They bound its memory: a CPU's batch
 # stays in the cache, and a GPU's is worth the launches.
 _CPU_CELLS, _GPU_CELLS = 1 << 17, 1 << 23
+# A tight batch ends below this share of its first sentence's length, once it has enough words.
+_ALIKE, _FEWEST_WORDS = 0.85, 1024
 
 
 class Arcs(NamedTuple):
@@ -314,11 +316,18 @@ def _word_places(lengths: Ints, size: int) -> Ints:
     return ranges(np.arange(len(lengths)) * size + 1, lengths)
 
 
-def by_length(text: Text, runs: int, device: torch.device) -> Iterator[Batch]:
-    """Yield all sentences that have words, for each run, in batches that need little padding."""
+def by_length(text: Text, runs: int, device: torch.device, tight: bool = False) -> Iterator[Batch]:
+    """Yield all sentences that have words, for each run, in batches that need little padding.
+
+    A `tight` batch on the CPU has still less, for a model to which padding costs as much as a word.
+    """
     lengths, cells = text.lengths, _CPU_CELLS if device.type == "cpu" else _GPU_CELLS
     order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
     while len(order):
-        count = max(1, cells // (runs * (int(lengths[order[0]]) + 1) ** 2))
+        size = int(lengths[order[0]]) + 1
+        count = max(1, cells // (runs * size**2))
+        if tight and device.type == "cpu":
+            alike = np.count_nonzero(lengths[order[:count]] >= _ALIKE * (size - 1))
+            count = min(count, max(int(alike), _FEWEST_WORDS // size))
         yield Batch.of(text, np.tile(order[:count], (runs, 1)), device)
         order = order[count:]

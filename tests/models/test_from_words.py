@@ -14,6 +14,7 @@ from dcrfae import Corpus, InputError, config
 from dcrfae.pipeline.training import prepare
 from dcrfae.steps import weights
 from dcrfae.steps.tagger.networks import TAGS
+from dcrfae.steps.tagger.step import OUTPUT
 from tests.support import parse, succeeds, with_columns
 
 WORDS = ["Her", "dog", "chased", "cats", "."]
@@ -55,6 +56,14 @@ def test_neither_training_nor_parsing_reads_the_tags_of_the_text(parser, small):
 def test_a_sentence_is_parsed_the_same_alone_and_among_others(parser, small):
     for sentence, among in zip(small[:9], parser.annotate_corpus(small[:9]), strict=True):
         assert labelled_tree(parser.annotate(sentence.words)) == labelled_tree(among)
+
+
+def test_the_tagger_gives_the_same_in_parts_of_any_size(parser, small, monkeypatch):
+    (step,) = (step for step in parser.steps if hasattr(step, "tagger"))
+    corpus = small[:20].without_tags()
+    whole = step(corpus).arrays[OUTPUT]
+    monkeypatch.setattr("dcrfae.steps.tagger.tagger._PART", 3)
+    np.testing.assert_allclose(step(corpus).arrays[OUTPUT], whole, atol=1e-5)
 
 
 def test_keep_keeps_given_tags(parser):

@@ -16,6 +16,7 @@ import dcrfae
 from dcrfae import Corpus, InputError, config
 from dcrfae.core.arrays import Ragged, offsets_of
 from dcrfae.corpus.annotation import Annotation
+from dcrfae.pipeline.processing import tree_step
 from dcrfae.pipeline.training import prepare
 from dcrfae.steps import weights
 from dcrfae.steps.neural_parser.labelling import label
@@ -66,6 +67,18 @@ def test_a_sentence_scores_the_same_in_any_batch(small):
     with torch.no_grad():
         alone, among = (trainer.model.phi(whole(trainer.text, count=n))[0] for n in (1, 30))
     torch.testing.assert_close(alone, among[: len(alone), : len(alone)], atol=1e-4, rtol=0)
+
+
+def test_relations_under_every_head_score_as_under_each_one(small):
+    parser = dcrfae.fit(small[:30], preset="universal", device="cpu")
+    step = tree_step(parser.steps)
+    batch = next(step.model.batches(step.classify(small[:6]).text))
+    network, states = step.model.networks[0], step.model.states(batch, 0)
+    sentences, words = batch.is_word.nonzero(as_tuple=True)
+    together = network.relations_by_head(states, sentences, words)
+    for head in range(batch.grid[0]):
+        alone = network.relation_scores(states, torch.full(batch.is_word.shape, head))
+        torch.testing.assert_close(together[:, head], alone[sentences, words])
 
 
 def test_seeds_train_together_as_they_do_alone(small):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -35,6 +35,7 @@ from dcrfae.word_classes.text import Inventory, Text
 _NETWORK, _MARKS = "network/", "marks/"  # start the names of their tensors
 _LOCAL = 0.6  # the share of a word's own choice in its posteriors, where arcs may cross
 _SMOOTHING = 0.1
+_AT_ONCE = 256  # words whose relations are scored under every head
 _REMEMBERED = 50_000  # words, of over a kilobyte each
 
 
@@ -60,6 +61,12 @@ class LabelScores(NamedTuple):
     relations: Array  # as log-probabilities
     tags: Array
     parts: Array  # as log-odds
+
+
+@dataclass
+class _Remembered:
+    states: dict[tuple[int, bytes], States] = field(default_factory=dict)  # by run and sentences
+    labels: dict[tuple[int, bytes], LabelScores] = field(default_factory=dict)  # by run and heads
 
 
 class NeuralModel(Model):
@@ -92,7 +99,7 @@ class NeuralModel(Model):
         self.inventory = blueprint.inventory
         self.reader = InputBuilder(blueprint.inventory, structure.vocabulary, structure.lemmas)
         self.analyses = Analyses(structure.analyses)
-        self._remembered = WeakKeyDictionary[Text, dict[tuple[int, bytes], States]]()
+        self._remembered = WeakKeyDictionary[Text, _Remembered]()
         self.networks: list[Network] = []
         for seed in blueprint.seeds:
             with Initialising(randomness.seed_for(seed, "network")):
@@ -109,7 +116,8 @@ class NeuralModel(Model):
 
     def states(self, batch: Batch, run: int, dropout: Dropout | None = None) -> States:
         """Encode a batch whose sentences are all this run's."""
-        known, key = self._remembered.get(batch.text, {}), (run, batch.chosen.tobytes())
+        known = self._remembered.get(batch.text, _Remembered()).states
+        key = run, batch.chosen.tobytes()
         if key not in known:
             order = word_order.encoded(self.sides[run, None].numpy()).to(batch.device)
             known[key] = self.networks[run].forward(self.reader(batch), order, dropout)
@@ -122,11 +130,14 @@ class NeuralModel(Model):
             yield
             return
         if len(text.classes) <= _REMEMBERED:
-            self._remembered[text] = {}
+            self._remembered[text] = _Remembered()
         try:
             yield
         finally:
             self._remembered.pop(text, None)
+
+    def batches(self, text: Text) -> Iterator[Batch]:
+        return by_length(text, self.runs, self.device, tight=True)
 
     def phi(self, batch: Batch) -> Tensor:
         """Score the arcs of a batch in which all runs have the same sentences."""
@@ -138,15 +149,14 @@ class NeuralModel(Model):
         states, given = self.states(batch, run), batch.text.given_relations
         if given is None or (given[batch.text.word_indices(batch.chosen[0])] < 0).all():
             return states.arcs
-        relations = batch.of_words(given)
-        each = [
-            self.networks[run]
-            .relation_scores(states, torch.full_like(relations, head))
-            .log_softmax(2)
-            .gather(2, relations.clamp(min=0)[..., None])[..., 0]
-            for head in range(relations.shape[1])
-        ]
-        return states.arcs + torch.stack(each, 1) * (relations >= 0)[:, None] * batch.is_arc
+        relations, arcs = batch.of_words(given), states.arcs.clone()
+        sentences, words = (relations >= 0).nonzero(as_tuple=True)
+        for part in torch.arange(len(words), device=words.device).split(_AT_ONCE):
+            own = sentences[part], words[part]
+            scores = self.networks[run].relations_by_head(states, *own).log_softmax(2)
+            wanted = scores.take_along_dim(relations[own][:, None, None], 2)[..., 0]
+            arcs.mT[own] += wanted * batch.is_arc.mT[own]
+        return arcs
 
     def with_decoder(self, phi: Tensor, batch: Batch) -> Scores:
         """φ′ = φ + weight · log θ."""
@@ -173,11 +183,17 @@ class NeuralModel(Model):
             return super().best(batch, scores, parsing)
         return OneTree(batch, Decoding(projective=False).trees(batch, scores, True).argmax())
 
-    @torch.no_grad()
     def label_scores(self, text: Text, heads: Ints, run: int = 0) -> LabelScores:
+        known, key = self._remembered.get(text, _Remembered()).labels, (run, heads.tobytes())
+        if key not in known:
+            known[key] = self._label_scores(text, heads, run)
+        return LabelScores(*(table.copy() for table in known[key]))
+
+    @torch.no_grad()
+    def _label_scores(self, text: Text, heads: Ints, run: int) -> LabelScores:
         sizes = len(self.structure.relations.names), len(TAGS), self._parts
         found = LabelScores(*(np.zeros((len(heads), size), np.float32) for size in sizes))
-        for batch in by_length(text, 1, self.device):
+        for batch in by_length(text, 1, self.device, tight=True):
             words, states = text.word_indices(batch.chosen[0]), self.states(batch, run)
             relations = self.networks[run].relation_scores(states, batch.padded(heads[words]))
             scores = relations.log_softmax(2), states.tags, states.parts

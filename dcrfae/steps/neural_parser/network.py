@@ -148,9 +148,16 @@ class Network(nn.Module):
 
     def relation_scores(self, states: States, heads: Tensor) -> Tensor:
         """Score the relations of each word's arc from its head, as `[batch, n + 1, relations]`."""
-        head, child = states.as_head.take_along_dim(heads[..., None], 1), states.as_child
-        shape = self.shapes(states.shapes.gather(0, heads))
-        pair = torch.cat([head + 0.3 * shape, child, head * child], -1)
+        head = states.as_head.take_along_dim(heads[..., None], 1)
+        return self._relations(head, states.as_child, states.shapes.gather(0, heads))
+
+    def relations_by_head(self, states: States, sentences: Tensor, words: Tensor) -> Tensor:
+        """Score some words' relations under every head, as `[words, n + 1, relations]`."""
+        head, child = states.as_head[sentences], states.as_child[sentences, words, None]
+        return self._relations(head, child.expand_as(head), states.shapes.T[words])
+
+    def _relations(self, head: Tensor, child: Tensor, shapes: Tensor) -> Tensor:
+        pair = torch.cat([head + 0.3 * self.shapes(shapes), child, head * child], -1)
         scores: Tensor = self.relations(relu(self.pairs(pair)))
         return scores
 

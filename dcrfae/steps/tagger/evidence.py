@@ -9,11 +9,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import one_hot
 
-from dcrfae.steps.tagger.groups import WORD, Members
+from dcrfae.steps.tagger.groups import GROUPS, WORD, Members
 from dcrfae.steps.tagger.networks import TAGS
 from dcrfae.steps.tagger.statistics import Words
 
 NO_TAG = -1
+OF_CONTEXT = slice(4 * len(GROUPS), 4 * len(GROUPS) + 4)  # the evidence that is from `in_context`
 _TRUST = 150  # known pairs of neighbours that weigh as much as all the posteriors about the others
 
 

@@ -69,7 +69,8 @@ class Refiner(nn.Module):
     def forward(self, evidence: Tensor, counts: Tensor) -> Tensor:
         """Turn `[words, EVIDENCE, TAGS]` and `[words, COUNTS]` into scores, `[words, TAGS]`."""
         shifts, context = self.counts(counts).tensor_split([self.tags.shape[1]], 1)
-        hidden = relu(self.hidden(relu(self.evidence(evidence.mT) + shifts[:, None] + self.tags)))
+        first = self.evidence(evidence.mT).add_(shifts[:, None]).add_(self.tags).relu_()
+        hidden = self.hidden(first).relu_()
         summed = (self.gains(relu(context))[..., None] * evidence).sum(1)
         scores: Tensor = self.score(hidden)[..., 0] + summed
         return scores

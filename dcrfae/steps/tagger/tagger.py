@@ -76,15 +76,25 @@ class Tagger:
         return np.concatenate([np.zeros((0, OUTPUTS), np.float32), *each])
 
     def _predict(self, text: Text) -> Array:
-        words = self.statistics.read(text)
-        probabilities = initial = initial_probabilities(
+        """Refine twice, since the second round knows more of each word's neighbours.
+
+        Both rounds share a part's other evidence, so it takes in one more word on each side.
+        """
+        words, known = self.statistics.read(text), (self.given, self.posteriors)
+        initial = initial_probabilities(
             self.networks.initial_taggers, self.statistics, words, self.order
         )
-        for _ in range(2):  # the second time, it knows more of each word's neighbours
-            probabilities = refined_once(
-                self.networks, words, initial, probabilities, self.given, self.posteriors
-            )
-        return as_output(probabilities, words.surface, self.given)
+        context, scores = evidence.in_context(words, initial, *known), torch.empty_like(initial)
+        for start in range(0, len(initial), _PART):
+            first = max(start - 1, 0)
+            part = torch.arange(first, min(start + _PART + 1, len(initial)))
+            found, counts = evidence.gather(words, part, initial, context, None, *known)
+            probabilities = self.networks.refiner(found, counts).softmax(1)
+            own = words._replace(apart=words.apart[part])
+            found[:, evidence.OF_CONTEXT] = evidence.in_context(own, probabilities, *known)
+            refined = self.networks.refiner(found, counts)
+            scores[start : start + _PART] = refined[start - first :][:_PART]
+        return as_output(scores.softmax(1), words.surface, self.given)
 
     def saved(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
         """Fields for JSON, and tensors. The large ones are rounded to half their size."""
