@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-PART = 20_000  # words that go through a parser together
+PART = 40_000  # words that go through a parser together
 
 
 @dataclass

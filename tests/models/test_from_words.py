@@ -13,8 +13,9 @@ import dcrfae
 from dcrfae import Corpus, InputError, config
 from dcrfae.pipeline.training import prepare
 from dcrfae.steps import weights
+from dcrfae.steps.tagger import tagger
 from dcrfae.steps.tagger.networks import TAGS
-from dcrfae.steps.tagger.step import OUTPUT
+from dcrfae.steps.tagger.step import words_of
 from tests.support import parse, succeeds, with_columns
 
 WORDS = ["Her", "dog", "chased", "cats", "."]
@@ -58,12 +59,19 @@ def test_a_sentence_is_parsed_the_same_alone_and_among_others(parser, small):
         assert labelled_tree(parser.annotate(sentence.words)) == labelled_tree(among)
 
 
-def test_the_tagger_gives_the_same_in_parts_of_any_size(parser, small, monkeypatch):
-    (step,) = (step for step in parser.steps if hasattr(step, "tagger"))
-    corpus = small[:20].without_tags()
-    whole = step(corpus).arrays[OUTPUT]
-    monkeypatch.setattr("dcrfae.steps.tagger.tagger._PART", 3)
-    np.testing.assert_allclose(step(corpus).arrays[OUTPUT], whole, atol=1e-5)
+@torch.no_grad()
+@pytest.mark.parametrize("part", [3, 1024])
+def test_the_taggers_shortcuts_give_what_two_plain_rounds_do(parser, small, monkeypatch, part):
+    (own,) = (step.tagger for step in parser.steps if hasattr(step, "tagger"))
+    text = words_of(small[90:130], np.array(small[90:130].upos) == "PUNCT")
+    words, networks = own.statistics.read(text), own.networks
+    plain = initial = tagger.initial_probabilities(
+        networks.initial_taggers, own.statistics, words, own.order
+    )
+    for _ in range(2):
+        plain = tagger.refined_once(networks, words, initial, plain, own.given, own.posteriors)
+    monkeypatch.setattr(tagger, "_PART", part)
+    np.testing.assert_allclose(own.predict(text)[:, : len(TAGS)], plain, atol=1e-5)
 
 
 def test_keep_keeps_given_tags(parser):

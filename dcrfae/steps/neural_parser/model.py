@@ -66,6 +66,7 @@ class LabelScores(NamedTuple):
 @dataclass
 class _Remembered:
     states: dict[tuple[int, bytes], States] = field(default_factory=dict)  # by run and sentences
+    posteriors: dict[bytes, Tensor] = field(default_factory=dict)  # by sentences
     labels: dict[tuple[int, bytes], LabelScores] = field(default_factory=dict)  # by run and heads
 
 
@@ -167,8 +168,14 @@ class NeuralModel(Model):
     def learned_scores(self, batch: Batch) -> Scores:
         return self.with_decoder(self.phi(batch), batch)
 
-    @torch.no_grad()
     def posteriors(self, batch: Batch) -> Tensor:
+        known = self._remembered.get(batch.text, _Remembered()).posteriors
+        if (key := batch.chosen.tobytes()) not in known:
+            known[key] = self._posteriors(batch)
+        return known[key]
+
+    @torch.no_grad()
+    def _posteriors(self, batch: Batch) -> Tensor:
         """Where arcs may cross, each word's own choice of a head counts beside the trees'."""
         marginals = super().posteriors(batch)
         if not self.structure.may_cross:

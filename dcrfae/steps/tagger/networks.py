@@ -1,11 +1,11 @@
 """The tagger's small networks. They are learned from other languages, and know no word."""
 
 from collections.abc import Mapping
-from typing import Self
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import dropout, relu
+from torch.nn.functional import dropout, linear, relu
 
 from dcrfae.core.generators import Initialising
 from dcrfae.corpus.sentences import UNIVERSAL_TAGS
@@ -46,13 +46,30 @@ class InitialTagger(nn.Module):
 
         `apart` is from `groups.breaks`.
         """
-        values, gates = self.words(dropout(words, p, p > 0)).chunk(2, 1)
+        return self.in_context(self.words(dropout(words, p, p > 0)), order, apart, p)
+
+    def of_types(self, types: Tensor, places: Tensor, surface: Tensor) -> Tensor:
+        """Apply the first layer to words that have the features of the `types` at these places."""
+        of_types, of_surface = self.words.weight.tensor_split([-SURFACE], 1)
+        shared = linear(types, of_types, self.words.bias)
+        return shared.index_select(0, places).addmm_(surface, of_surface.T)
+
+    def in_context(self, first: Tensor, order: Tensor, apart: Tensor, p: float = 0) -> Tensor:
+        values, gates = first.chunk(2, 1)
         shifts, sides = self.order(order).chunk(2, -1)
         own = dropout(relu(values + shifts + gates * sides), p, p > 0)
         before, after = (own.roll(step, 0) * (apart[:, [n]] < 2) for n, step in enumerate((1, -1)))
         context = dropout(relu(self.context(torch.cat([before, own, after], 1))), p, p > 0)
         scores: Tensor = self.tags(torch.cat([own, context], 1))
         return scores
+
+
+class Weighed(NamedTuple):
+    """The refiner's results that are linear in the evidence."""
+
+    first: Tensor  # [words, TAGS, width], the input of the hidden layers
+    gains: Tensor  # [words, EVIDENCE, 1]
+    summed: Tensor  # [words, TAGS]
 
 
 class Refiner(nn.Module):
@@ -68,11 +85,23 @@ class Refiner(nn.Module):
 
     def forward(self, evidence: Tensor, counts: Tensor) -> Tensor:
         """Turn `[words, EVIDENCE, TAGS]` and `[words, COUNTS]` into scores, `[words, TAGS]`."""
+        return self.scores(self.weighed(evidence, counts))
+
+    def weighed(self, evidence: Tensor, counts: Tensor) -> Weighed:
         shifts, context = self.counts(counts).tensor_split([self.tags.shape[1]], 1)
-        first = self.evidence(evidence.mT).add_(shifts[:, None]).add_(self.tags).relu_()
-        hidden = self.hidden(first).relu_()
-        summed = (self.gains(relu(context))[..., None] * evidence).sum(1)
-        scores: Tensor = self.score(hidden)[..., 0] + summed
+        first = self.evidence(evidence.mT).add_(shifts[:, None]).add_(self.tags)
+        gains = self.gains(relu(context))[..., None]
+        return Weighed(first, gains, (gains * evidence).sum(1))
+
+    def revise(self, weighed: Weighed, rows: slice, change: Tensor) -> None:
+        """Take in a change to some rows of the evidence, which is faster than weighing it anew."""
+        weights = self.evidence.weight[:, rows].T
+        weighed.first.flatten(0, 1).addmm_(change.mT.flatten(0, 1), weights)
+        weighed.summed.add_((weighed.gains[:, rows] * change).sum(1))
+
+    def scores(self, weighed: Weighed) -> Tensor:
+        hidden = self.hidden(relu(weighed.first)).relu_()
+        scores: Tensor = self.score(hidden)[..., 0] + weighed.summed
         return scores
 
 

@@ -13,10 +13,11 @@ import torch
 from torch import Tensor
 
 from dcrfae.core.arrays import Array, Flags, Ints
+from dcrfae.core.hashing import mixed
 from dcrfae.steps.tagger import evidence, groups
 from dcrfae.steps.tagger.evidence import NO_TAG, Supervision, TagPosteriors
 from dcrfae.steps.tagger.features import SURFACE
-from dcrfae.steps.tagger.networks import TAGS, Networks
+from dcrfae.steps.tagger.networks import INITIAL_GROUPS, TAGS, Networks
 from dcrfae.steps.tagger.statistics import CorpusStatistics, Words
 from dcrfae.word_classes.text import UNSEEN, Text
 
@@ -81,20 +82,28 @@ class Tagger:
         Both rounds share a part's other evidence, so it takes in one more word on each side.
         """
         words, known = self.statistics.read(text), (self.given, self.posteriors)
-        initial = initial_probabilities(
-            self.networks.initial_taggers, self.statistics, words, self.order
-        )
+        initial, refiner = self._initial(words), self.networks.refiner
         context, scores = evidence.in_context(words, initial, *known), torch.empty_like(initial)
         for start in range(0, len(initial), _PART):
             first = max(start - 1, 0)
             part = torch.arange(first, min(start + _PART + 1, len(initial)))
-            found, counts = evidence.gather(words, part, initial, context, None, *known)
-            probabilities = self.networks.refiner(found, counts).softmax(1)
+            weighed = refiner.weighed(*evidence.gather(words, part, initial, context, None, *known))
             own = words._replace(apart=words.apart[part])
-            found[:, evidence.OF_CONTEXT] = evidence.in_context(own, probabilities, *known)
-            refined = self.networks.refiner(found, counts)
-            scores[start : start + _PART] = refined[start - first :][:_PART]
+            better = evidence.in_context(own, refiner.scores(weighed).softmax(1), *known)
+            refiner.revise(weighed, evidence.OF_CONTEXT, better - context[part])
+            scores[start : start + _PART] = refiner.scores(weighed)[start - first :][:_PART]
         return as_output(scores.softmax(1), words.surface, self.given)
+
+    def _initial(self, words: Words) -> Tensor:
+        """Compute `initial_probabilities`, and describe the words of the same groups only once."""
+        keys = mixed(*words.members.keys[:, INITIAL_GROUPS].numpy().T)
+        _, firsts, places = map(torch.from_numpy, np.unique(keys, True, True))
+        types = words._replace(members=words.members.of(firsts), surface=words.surface[firsts, :0])
+        inputs = self.statistics.described(types), places, words.surface
+        taggers: Any = self.networks.initial_taggers
+        order = torch.tensor(self.order, dtype=torch.float32)
+        each = [own.in_context(own.of_types(*inputs), order, words.apart) for own in taggers]
+        return torch.stack(each).mean(0).softmax(1)
 
     def saved(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
         """Fields for JSON, and tensors. The large ones are rounded to half their size."""
