@@ -1,6 +1,9 @@
 """The making of a universal model, and the learning curve."""
 
+import csv
+import json
 import random
+import shutil
 from collections import Counter
 from pathlib import Path
 
@@ -72,3 +75,48 @@ def test_the_shared_task_is_scored_with_a_new_model_that_predicts_tags(treebanks
     row = next(line for line in done.stdout.splitlines() if "Kazakh" in line)
     sentences, words, *_, best = map(float, row.split("|")[2:-1])
     assert sentences > 70 and words > 90 and best == 31.9
+
+
+TINY = Path(__file__).parent / "fixtures/toy-from-words.safetensors"
+
+
+@pytest.fixture
+def with_tiny_model(treebanks, tmp_path):
+    """Return a function that runs a script with a tiny measuring model, and gives its output."""
+    (tmp_path / "models").mkdir()
+    shutil.copy(TINY, tmp_path / "models/measuring-from-words.safetensors")
+
+    def run(script, *arguments, data=None):
+        places = (f"{key}={tmp_path / key}" for key in ("models", "results", "docs"))
+        data = data or treebanks("field").parent
+        done = python(EXPERIMENTS / script, f"data={data}", *places, *arguments)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run
+
+
+@pytest.mark.slow
+def test_the_study_of_small_texts_finds_that_glosses_give_tags(with_tiny_model, tmp_path):
+    with_tiny_model(
+        "learning_curve.py",
+        *("studies=[glossed]", "plans.glossed.languages=[field/cebuano]", "workers=1"),
+    )
+    rows = csv.DictReader((tmp_path / "results").read_text().splitlines())
+    upos = {row["system"]: float(row["upos"]) for row in rows if row["size"] == "0"}
+    assert upos["words and glosses"] > upos["words alone"] + 10
+
+
+@pytest.mark.slow
+def test_the_simulated_user_corrects_every_sentence(with_tiny_model, tmp_path):
+    with_tiny_model("correcting.py", "languages=[cebuano]", "systems=[dcrfae]", "sentences=3")
+    edits = json.loads((tmp_path / "results").read_text())["cebuano"]["dcrfae"]
+    assert len(edits) == 3 and edits[0] > 0
+
+
+@pytest.mark.slow
+def test_each_treebank_is_set_against_its_chain(with_tiny_model, treebanks, tmp_path):
+    (tmp_path / "data/field").mkdir(parents=True)
+    (tmp_path / "data/field/cebuano").symlink_to(treebanks("field") / "cebuano")
+    assert "of 1 treebanks fall under" in with_tiny_model("chains.py", data=tmp_path / "data")
+    assert "| field/cebuano |" in (tmp_path / "chains.md").read_text()

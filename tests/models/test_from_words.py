@@ -105,6 +105,14 @@ def test_the_parser_learns_from_guesses_that_have_not_seen_their_own_tags(small)
     assert own.tagger_output[:, TAGS.index("INTJ")].max() < 0.1
 
 
+def test_few_trees_are_also_shown_with_their_right_tags(small):
+    settings = config.compose(preset="universal", device="cpu")
+    trainer = prepare(small[20:60].without_tags(), settings, annotated=small[:20]).trees.trainer
+    right, guessed = (own.select(trainer.annotated) for own in (trainer.with_tags, trainer.text))
+    places = np.arange(len(right.classes)), list(map(TAGS.index, right.annotation.tags))
+    assert right.tagger_output[places].min() == 1 > guessed.tagger_output[places].mean()
+
+
 @pytest.mark.parametrize("words", [["a"], ["a", "a", "."], ["1", "%"]])
 def test_the_shortest_text_gives_a_parser(words):
     found = fit(Corpus.from_lists([words])).annotate(["b", "&", "!"])

@@ -23,7 +23,7 @@ _HOLDING_OUT = 0.6  # the share of the steps after which it learns from the held
 _PATIENCE = 4  # reviews without a better LAS on those, after which it ends early
 _CLOSING = 0.15  # the share of the steps that it then still takes
 _STRETCH = 10  # sentences that are held out together, since words recur in a passage
-_WITH_TAGS = 3  # one batch in so many has the right tags, if the parser is to read given ones
+_WITH_TAGS = 3  # one batch in so many has the right tags, if the trainer has a text with them
 
 
 class Finetuning:

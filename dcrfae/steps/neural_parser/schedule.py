@@ -31,14 +31,17 @@ class Plan(NamedTuple):
     factor_of_dropout: float = 1
     width: int = 0  # at least
     held_out: int = 0  # words, by which training stops
+    sees_right_tags: bool = False  # in some steps, in place of the tagger's
     related: int = 0  # how many of the steps learn from a related language
     worth_of_related: int = 0  # how many annotated words that counts as
 
 
-def plan(known: int, words: int, is_compact: bool) -> Plan:
+def plan(known: int, words: int, is_compact: bool, reads_tagger: bool) -> Plan:
     """`words` are all those of the annotated sentences.
 
     A few trees should not move the network far. Many would let it learn their spellings by heart.
+    Where few trees teach the tagger, its mistakes blur the syntax. So some steps show the network
+    the right tags, and then more steps pay.
     """
     steps, size = max(3 * sqrt(known), _PASSES * words / _BATCH), max(known, 1) / _HUNDRED_TREES
     if is_compact:
@@ -46,7 +49,9 @@ def plan(known: int, words: int, is_compact: bool) -> Plan:
     steps = max(steps, min(known / 10, 14 * sqrt(known)))
     spellings = float(np.clip(1.5 * size**-0.7, 0.3, 2.5))
     if known < _LARGE:
-        return Plan(round(steps), _BATCH, min(size**0.3, 1.1), spellings)
+        steps = max(steps, 4 * sqrt(known) + min(known, 25)) if reads_tagger else steps
+        own = Plan(round(steps), _BATCH, min(size**0.3, 1.1), spellings)
+        return own._replace(sees_right_tags=reads_tagger)
     return Plan(round(steps / 2), 2 * _BATCH, 0.9, spellings, 4 / 3, _WIDE, min(known // 16, 3000))
 
 

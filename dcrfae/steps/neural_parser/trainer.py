@@ -92,7 +92,7 @@ class NeuralTrainer(Trainer):
         self.annotated = np.flatnonzero(text.count(self.annotation.is_known))
         self.known = known = int(self.annotation.is_known.sum())
         self.plan = plan = schedule.plan(
-            known, int(text.lengths[self.annotated].sum()), options.compact
+            known, int(text.lengths[self.annotated].sum()), options.compact, self.reads_tagger
         )
         self.related = related
         if related:
@@ -113,12 +113,9 @@ class NeuralTrainer(Trainer):
             lemmas = lemmas_of(
                 trees.types(), _of_words(trees, text.corpus.column("lemma")).tolist()
             )
-        # A parser that is to read given tags also learns from the right ones.
-        self.with_tags = (
-            _with_right_tags(text)
-            if task.settings.tags.keep and self.reads_tagger and known
-            else None
-        )
+        # A parser that is to read given tags learns from the right ones in any case.
+        is_shown = plan.sees_right_tags or (task.settings.tags.keep and self.reads_tagger)
+        self.with_tags = _with_right_tags(text) if is_shown and known else None
         versions = [own.select(self.annotated) for own in (text, self.with_tags) if own]
         vocabulary, relations = (
             vocabulary_of(versions, inventory, lemmas),
