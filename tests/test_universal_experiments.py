@@ -11,6 +11,7 @@ import pytest
 
 from dcrfae import Corpus
 from dcrfae.corpus import reordering
+from dcrfae.steps import weights
 from tests import oracles
 from tests.processes import python
 
@@ -77,14 +78,11 @@ def test_the_shared_task_is_scored_with_a_new_model_that_predicts_tags(treebanks
     assert sentences > 70 and words > 90 and best == 31.9
 
 
-TINY = Path(__file__).parent / "fixtures/toy-from-words.safetensors"
-
-
 @pytest.fixture
-def with_tiny_model(treebanks, tmp_path):
-    """Return a function that runs a script with a tiny measuring model, and gives its output."""
+def experiment(treebanks, tmp_path):
+    """Return a function that runs a script with the shipped weights, and gives its output."""
     (tmp_path / "models").mkdir()
-    shutil.copy(TINY, tmp_path / "models/measuring-from-words.safetensors")
+    shutil.copy(weights.path_of(True), tmp_path / "models/measuring-from-words.safetensors")
 
     def run(script, *arguments, data=None):
         places = (f"{key}={tmp_path / key}" for key in ("models", "results", "docs"))
@@ -97,8 +95,8 @@ def with_tiny_model(treebanks, tmp_path):
 
 
 @pytest.mark.slow
-def test_the_study_of_small_texts_finds_that_glosses_give_tags(with_tiny_model, tmp_path):
-    with_tiny_model(
+def test_the_study_of_small_texts_finds_that_glosses_give_tags(experiment, tmp_path):
+    experiment(
         "learning_curve.py",
         *("studies=[glossed]", "plans.glossed.languages=[field/cebuano]", "workers=1"),
     )
@@ -108,15 +106,15 @@ def test_the_study_of_small_texts_finds_that_glosses_give_tags(with_tiny_model, 
 
 
 @pytest.mark.slow
-def test_the_simulated_user_corrects_every_sentence(with_tiny_model, tmp_path):
-    with_tiny_model("correcting.py", "languages=[cebuano]", "systems=[dcrfae]", "sentences=3")
+def test_the_simulated_user_corrects_every_sentence(experiment, tmp_path):
+    experiment("correcting.py", "languages=[cebuano]", "systems=[dcrfae]", "sentences=3")
     edits = json.loads((tmp_path / "results").read_text())["cebuano"]["dcrfae"]
     assert len(edits) == 3 and edits[0] > 0
 
 
 @pytest.mark.slow
-def test_each_treebank_is_set_against_its_chain(with_tiny_model, treebanks, tmp_path):
+def test_each_treebank_is_set_against_its_chain(experiment, treebanks, tmp_path):
     (tmp_path / "data/field").mkdir(parents=True)
     (tmp_path / "data/field/cebuano").symlink_to(treebanks("field") / "cebuano")
-    assert "of 1 treebanks fall under" in with_tiny_model("chains.py", data=tmp_path / "data")
+    assert "of 1 treebanks fall under" in experiment("chains.py", data=tmp_path / "data")
     assert "| field/cebuano |" in (tmp_path / "chains.md").read_text()

@@ -15,9 +15,9 @@ _WORTH = 150  # the annotated words that a close language's treebank is worth
 _PASSES = 6  # the least, which only a very large treebank comes down to
 # Known words, slope and shift: logistic regressions over up to twelve languages.
 _CALIBRATIONS = [(0, 0.46, -0.4), (300, 0.35, -0.43), (1500, 0.36, -0.35), (7000, 0.48, -0.1)]
-_FROM_WORDS = [(0, 0.62, -0.58), (300, 0.36, -0.58), (1500, 0.38, -0.55), (20_000, 0.55, -0.4)]
-_OF_SMALL = [(0, 0.37, -0.58), (170, 0.37, -0.27), *_FROM_WORDS[2:]]
-_OF_GLOSSED = [(0, 0.41, -0.23), (200, 0.48, -0.14), *_FROM_WORDS[3:]]
+_FROM_WORDS = [(0, 0.62, -0.58), (300, 0.32, -0.64), (1500, 0.37, -0.54), (20_000, 0.55, -0.4)]
+_OF_SMALL = [(0, 0.37, -0.58), (170, 0.31, -0.3), *_FROM_WORDS[2:]]
+_OF_GLOSSED = [(0, 0.41, -0.23), (200, 0.34, -0.15), *_FROM_WORDS[3:]]
 _SMALL = 6000, 10_000  # words of a text that is small, and of one that is not
 
 
