@@ -40,9 +40,10 @@ def test_loss_las_and_upos_go_to_the_curves_and_the_metrics(settings, tmp_path):
     metrics = run(settings, tmp_path / "run").metrics
     assert metrics == json.loads((tmp_path / "run/metrics.json").read_text())
     events, steps = EventAccumulator(str(tmp_path / "run")).Reload(), metrics["network"]["steps"]
+    rounds = [*range(25, steps, 25), steps]
     for name in ("loss", "dev_las", "dev_upos"):
-        assert [point.step for point in events.Scalars(f"network/{name}")] == [25, steps]
-    first, last = (point.value for point in events.Scalars("network/loss"))
+        assert [point.step for point in events.Scalars(f"network/{name}")] == rounds
+    first, *_, last = (point.value for point in events.Scalars("network/loss"))
     assert first > last == pytest.approx(metrics["network"]["loss"])
 
     dev = dcrfae.read(settings.data.dev)
@@ -72,7 +73,7 @@ def test_a_run_that_is_stopped_in_the_loop_ends_as_an_unbroken_one(
 
     with monkeypatch.context() as patch:
         patch.setattr(RunFolder, "save_checkpoint", stopping)
-        for _ in range(3):  # after each round, and after epoch 0
+        for _ in range(4):  # after each of the three rounds, and after epoch 0
             with pytest.raises(Cancelled):
                 run(settings, tmp_path / "broken")
     with caplog.at_level("INFO"):
