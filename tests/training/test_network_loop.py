@@ -40,10 +40,9 @@ def test_loss_las_and_upos_go_to_the_curves_and_the_metrics(settings, tmp_path):
     metrics = run(settings, tmp_path / "run").metrics
     assert metrics == json.loads((tmp_path / "run/metrics.json").read_text())
     events, steps = EventAccumulator(str(tmp_path / "run")).Reload(), metrics["network"]["steps"]
-    rounds = [*range(25, steps, 25), steps]
     for name in ("loss", "dev_las", "dev_upos"):
-        assert [point.step for point in events.Scalars(f"network/{name}")] == rounds
-    first, *_, last = (point.value for point in events.Scalars("network/loss"))
+        assert [point.step for point in events.Scalars(f"network/{name}")] == [25, 50, steps]
+    first, _, last = (point.value for point in events.Scalars("network/loss"))
     assert first > last == pytest.approx(metrics["network"]["loss"])
 
     dev = dcrfae.read(settings.data.dev)
